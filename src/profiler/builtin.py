@@ -1,0 +1,32 @@
+"""What the core itself declares, through the same hook as any plugin: formats, and two general systems."""
+
+from collections.abc import Iterable
+
+from profiler.contract import Declaration, System, Writer, hookimpl
+from profiler.readers.formats import generic, networks, twitter
+
+BASELINE = System(
+    "baseline",
+    None,
+    "profiler.learn.per_target:Constant",
+    units=("author", "post", "pair"),
+    kinds=("label", "labels", "number"),
+    description="The commonest label, or the mean",
+)
+LINEAR = System(
+    "linear",
+    "profiler.learn.general:general_features",
+    "profiler.learn.general:general_estimator",
+    kinds=("label", "labels", "number"),
+    description="Hashed word and character n-grams with a tuned, calibrated linear model",
+)
+WRITERS = (
+    Writer("jsonl", "profiler.writers.tables:write_jsonl", description="JSON Lines"),
+    Writer("csv", "profiler.writers.tables:write_csv", description="CSV that is safe in a spreadsheet"),
+    Writer("parquet", "profiler.writers.tables:write_parquet", description="Parquet"),
+)
+
+
+@hookimpl
+def profiler_declare() -> Iterable[Declaration]:
+    return [BASELINE, LINEAR, generic.POSTS_TABLE, *networks.READERS, *twitter.READERS, generic.TABLE, *WRITERS]

@@ -1,0 +1,1 @@
+"""The command line: it parses arguments, makes one call and prints."""

@@ -1,0 +1,87 @@
+"""The options that several commands share."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+import profiler
+
+Command = Callable[..., None]
+PATH = click.Path(path_type=Path)
+
+
+def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    for value in values:
+        if "=" not in value:
+            raise click.BadParameter(f"write it as {option.metavar}, not '{value}'.")
+    return dict(value.split("=", 1) for value in values)
+
+
+def _all(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: functools.reduce(lambda built, decorate: decorate(built), reversed(decorators), command)
+
+
+def reads(*flags: str, help: str = "PAN XML or a dump: a file, a folder or a zip.") -> Callable[[Command], Command]:
+    """The option for an input, and those on how to read it. The command gets them as one `Input`, called `input`."""
+
+    def gather(command: Command) -> Command:
+        @functools.wraps(command)
+        def wrapped(input: Path, **arguments: Any) -> None:
+            how = {name: arguments.pop(name) for name in ("columns", "date_order", "follows", "history", "strict")}
+            command(input=profiler.Input(input, **how), **arguments)
+
+        return wrapped
+
+    return _all(
+        click.option(*(flags or ("-i", "--input")), "input", type=PATH, required=True, help=help),
+        click.option(
+            "--column",
+            "columns",
+            multiple=True,
+            callback=_pairs,
+            metavar="NAME=YOURS",
+            help="Map a column, as in text=body.",
+        ),
+        click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read dates such as 01/02/2023."),
+        click.option("--follows", type=PATH, help="A table of follower_id and followee_id."),
+        click.option("--history", type=PATH, help="A dump of earlier posts, for features that look back."),
+        click.option("--strict", is_flag=True, help="Stop at a bad record instead of skipping it."),
+        gather,
+    )
+
+
+def writes(help: str, required: bool = True) -> Callable[[Command], Command]:
+    """The option for the output."""
+    return click.option("-o", "--output", type=PATH, required=required, help=help)
+
+
+saved_run = click.option("-i", "--run", type=PATH, required=True, help="The folder that `profiler run` wrote.")
+task = click.option("--task", help="A task that `profiler plugins` lists.")
+truth = click.option("--truth", metavar="NAME", help="The name of the PAN truth files.  [default: truth.txt]")
+settings = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    callback=_pairs,
+    metavar="KEY=VALUE",
+    help="Set an option that `profiler plugins` lists.",
+)
+task_or_target = _all(
+    task,
+    click.option("--target", multiple=True, metavar="COLUMN", help="Your own label columns, in place of a task."),
+    click.option("--unit", type=click.Choice(["author", "post"]), help="What the --target columns are about."),
+)
+
+
+class ManyTargets(click.Command):
+    """A command whose `--target` takes several columns at once, which click's options do not."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        for argument in args:
+            more = spread[-2:-1] == ["--target"] and not argument.startswith("-")
+            spread += ["--target", argument] if more else [argument]
+        return super().parse_args(ctx, spread)

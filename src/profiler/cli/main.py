@@ -1,0 +1,143 @@
+"""The `profiler` command."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import click
+
+import profiler
+from profiler.cli import arguments as shared
+from profiler.cli import show
+from profiler.cli.arguments import PATH, ManyTargets
+from profiler.errors import ProfilerError, counted
+
+
+def _print(lines: Iterable[str]) -> None:
+    click.echo("\n".join(lines))
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="author-profiler")
+def cli() -> None:
+    """Profile the authors of social media posts."""
+
+
+@cli.command()
+@shared.reads()
+@shared.writes("The folder for the predictions.")
+@click.option("--task", multiple=True, help="A task with a shipped model.  [default: those that suit the input]")
+@click.option("--model", type=PATH, help="A model from `profiler train`.")
+@click.option("--format", metavar="jsonl|csv|parquet", help="The format of tables. PAN input gets one beside its XML.")
+@click.option("--explain", is_flag=True, help="Add the strongest features and words behind each prediction.")
+@click.option("--jobs", type=click.IntRange(1), help="The number of threads.  [default: one for each core]")
+@shared.settings
+def run(**arguments: Any) -> None:
+    """Predict for PAN XML or a dump."""
+    profiler.run(**arguments)
+
+
+@cli.command(cls=ManyTargets)
+@shared.reads()
+@shared.writes("The model file to write.")
+@shared.task_or_target
+@click.option("--system", default="default", help="A system that suits the task.")
+@shared.truth
+@shared.settings
+def train(**arguments: Any) -> None:
+    """Train a model for a task, or for your own labels."""
+    profiler.train(**arguments)
+
+
+@cli.command(cls=ManyTargets)
+@shared.saved_run
+@shared.reads("--truth", help="A PAN truth file, a folder with some, or a table with label columns.")
+@click.option("--truth-name", metavar="NAME", help="The name of the truth files in that folder.  [default: truth.txt]")
+@shared.writes("The folder for evaluation.prototext.", required=False)
+@shared.task_or_target
+@shared.settings
+def evaluate(input: Any, **arguments: Any) -> None:
+    """Score a run against the truth."""
+    _print(show.scores(profiler.evaluate(truth=input, **arguments)))
+
+
+@cli.command()
+@shared.saved_run
+@shared.reads("--input", help="The input that the run was made from.")
+@shared.task
+@shared.settings
+def validate(**arguments: Any) -> None:
+    """Check a run's layout, ids and labels."""
+    found = profiler.validate(**arguments)
+    if not found:
+        raise ProfilerError("\n  ".join([f"{arguments['run']} is not a valid run of {found.task}.", *found.problems]))
+    click.echo(f"{arguments['run']} is a valid run of {found.task}, with {counted(found.examples, 'prediction')}.")
+
+
+@cli.command(cls=ManyTargets)
+@shared.reads()
+@shared.writes("The folder for the results.", required=False)
+@shared.task_or_target
+@click.option("--system", multiple=True, help="A system to enter.  [default: all that suit the task]")
+@shared.truth
+@click.option("--test", type=PATH, help="A test set, in place of the task's folds.")
+@click.option("--test-truth", metavar="NAME", help="The name of the PAN truth files to test on.")
+@click.option("--test-from", metavar="DATE", help="Train on the posts before this date, and test on the rest.")
+@shared.settings
+def compare(input: Any, test: Any, **arguments: Any) -> None:
+    """Train and score several systems on the same folds."""
+    _print(show.results(profiler.compare(input, test=test and replace(input, source=test), **arguments)))
+
+
+@cli.command()
+@shared.reads()
+@shared.writes("The table to write: .csv, .parquet or .jsonl.")
+@click.option("--per", type=click.Choice(["author", "post"]), default="author", help="What a row is about.")
+@shared.settings
+def features(**arguments: Any) -> None:
+    """Write named features, for use elsewhere."""
+    rows, columns = profiler.features(**arguments).shape
+    click.echo(f"Wrote {counted(rows, 'row')} of {counted(columns, 'column')} to {arguments['output']}.")
+
+
+@cli.command()
+@shared.reads()
+@shared.writes("The table to write: .csv, .parquet or .jsonl.")
+def convert(**arguments: Any) -> None:
+    """Write any input as the posts table, and say what was read."""
+    _print(show.conversion(profiler.convert(**arguments)))
+
+
+@cli.command()
+@click.argument("name")
+@shared.reads()
+@shared.writes("The folder for the tables.")
+@click.option("--format", default="csv", metavar="csv|jsonl|parquet", help="The format of the tables.")
+@shared.settings
+def analyze(**arguments: Any) -> None:
+    """Run a plugin's analysis."""
+    profiler.analyze(**arguments)
+
+
+@cli.command()
+def plugins() -> None:
+    """List the installed plugins and what they declare."""
+    _print(show.plugins(profiler.plugins()))
+
+
+def main() -> None:
+    """Run the command line. A user's mistake gets a sentence, and a bug a traceback."""
+    # Batches have their own threads, and BLAS's would only spin beside them.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    logger = logging.getLogger("profiler")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(logging.StreamHandler())
+    try:
+        cli(prog_name="profiler")
+    except ProfilerError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")

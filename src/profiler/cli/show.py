@@ -1,0 +1,96 @@
+"""Results as text for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from profiler.contract import Declaration, FeatureSet, System, Task
+from profiler.errors import counted, listed
+
+if TYPE_CHECKING:
+    from profiler import Conversion, Plugin, Result, Scores
+
+MOST_CONFUSION_LABELS = 12
+
+
+def _aligned(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return (indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def scores(found: Scores) -> Iterator[str]:
+    """Every metric, then the labels' scores and the confusion matrices."""
+    yield f"{found.task}: {counted(found.examples, 'example')}, {found.missing:,} without a prediction\n"
+    rows = [
+        [name, f"{m.value:.4f}", f"{m.low:.4f} to {m.high:.4f}", f"{m.baseline:.4f}"]
+        for name, m in found.metrics.iterrows()
+    ]
+    yield from _aligned([["metric", "value", "95% interval", "baseline"], *rows])
+    if len(found.labels):
+        yield "\n" + found.labels.reset_index().to_string(index=False, float_format="%.4f")
+    for target, counts in found.confusion.items():
+        if len(counts) <= MOST_CONFUSION_LABELS:
+            yield f"\n{target}: a row for each true label, a column for each predicted one\n{counts.to_string()}"
+
+
+def results(found: Sequence[Result]) -> Iterator[str]:
+    """A line for each system, best first."""
+    details, (first, *others) = found[0].details, found[0].scores.metrics.index
+    others = [name for name in others if name.endswith("accuracy") or len(others) < 6][:8]
+    yield f"{details['task']} on {details['dataset']}: {counted(found[0].scores.examples, 'example')}, {details['split']}\n"
+    rows = [["system", first, "95% interval", *others, "seconds"]]
+    for result in found:
+        ranked = result.scores.metrics.loc[first]
+        values = [f"{result.scores[name]:.4f}" for name in others]
+        rows.append(
+            [
+                result.system,
+                f"{ranked.value:.4f}",
+                f"{ranked.low:.4f} to {ranked.high:.4f}",
+                *values,
+                f"{result.details['seconds']:.1f}",
+            ]
+        )
+    yield from _aligned(rows)
+
+
+def conversion(found: Conversion) -> Iterator[str]:
+    """What was read."""
+    posts, times = found.posts, found.posts["created_at"].dropna()
+    languages = (f"{lang} {count:,}" for lang, count in posts["lang"].fillna("unknown").value_counts().items())
+    rows = {
+        "format": ", ".join(f"{name} ({counted(files, 'file')})" for name, files in found.formats.items()),
+        "posts": f"{len(posts):,} ({counted(posts['is_repost'].sum(), 'repost')}, {posts['truncated'].sum():,} cut short)",
+        "authors": f"{posts['author_id'].nunique():,}",
+        "dates": f"{times.min():%Y-%m-%d} to {times.max():%Y-%m-%d} (UTC)" if len(times) else "none",
+        "languages": listed(languages, 6),
+        "labels": listed(posts.columns[posts.columns.get_loc("repost_count") + 1 :], 6) or "none",
+        "follows": counted(found.follows, "edge"),
+        "duplicates": f"{found.duplicates:,}",
+        "skipped": counted(len(found.skipped), "bad record"),
+    }
+    return _aligned(list(rows.items()))
+
+
+def _described(item: Declaration) -> Iterator[list[str]]:
+    about = item.description
+    if isinstance(item, System):
+        about += f" [{item.task or 'general'}{', shipped trained' if item.model else ''}]"
+    elif isinstance(item, Task | FeatureSet):
+        about += f" [per {item.unit}]"
+    yield ["features" if isinstance(item, FeatureSet) else type(item).__name__.lower(), item.name, about.strip()]
+    for option in getattr(item, "options", ()):
+        choices = f" One of {', '.join(option.choices)}." if option.choices else ""
+        yield [
+            "",
+            "",
+            f"--set {option.name}={str(option.default).lower() if isinstance(option.default, bool) else option.default}: {option.help}{choices}",
+        ]
+
+
+def plugins(found: Sequence[Plugin]) -> Iterator[str]:
+    """Each plugin with what it declares, or with why it is broken."""
+    for plugin in found:
+        yield f"{plugin.name} ({plugin.origin})" + (f" is broken: {plugin.error}" if plugin.error else "")
+        yield from _aligned([row for item in plugin.declarations for row in _described(item)], "  ")

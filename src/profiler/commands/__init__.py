@@ -1,0 +1,1 @@
+"""One Python call for each command."""

@@ -1,0 +1,130 @@
+"""`profiler evaluate` and `profiler validate`: the two commands that read a run back."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from profiler import registry
+from profiler.commands.labelled import Names, choose_task, labelled, open_labelled, pan_truth
+from profiler.contract import Task, Unit
+from profiler.corpus.examples import draw
+from profiler.errors import ProfilerError, listed
+from profiler.evaluation.matching import DUPLICATE, MISSING, UNKNOWN, match
+from profiler.evaluation.scores import Scores, score
+from profiler.models.model import with_labels
+from profiler.options import Settings, settle
+from profiler.readers.inputs import InputLike, Opened
+from profiler.readers.pan_truth import SEPARATOR, read_truth
+from profiler.readers.runs import own_task_of, read_run, run_files, tables_in
+from profiler.readers.sources import Source
+from profiler.writers.atomic import write_text
+
+logger = logging.getLogger(__name__)
+
+PROTOTEXT = "evaluation.prototext"
+
+
+@dataclass(frozen=True)
+class Validation:
+    """What is wrong with a run, a sentence for each kind of fault. It is true if nothing is."""
+
+    task: str
+    examples: int
+    problems: tuple[str, ...]
+
+    def __bool__(self) -> bool:
+        return not self.problems
+
+
+def _sentences(faults: dict[str, list[str]]) -> tuple[str, ...]:
+    return tuple(f"{kind[0].upper()}{kind[1:]} ({len(where):,}): {listed(where)}." for kind, where in faults.items())
+
+
+def _task_of(run: Path, files: list[Source], task: str | None) -> Task:
+    """The named task, or else the one that the run's files show."""
+    tables = tables_in(files)
+    if task is None and any(file.suffix == ".xml" for file in files):
+        return registry.default_pan_task()
+    if task is None and len(tables) != 1:
+        found = f"several tasks ({listed(tables, 9)}). Choose one with --task" if tables else "no predictions"
+        raise ProfilerError(f"{run} holds {found}.")
+    name = task or next(iter(tables))
+    if name in tables and name not in [each.name for each in registry.declared(Task)]:
+        return own_task_of(tables[name])
+    return registry.find(Task, name)
+
+
+def evaluate(
+    run: str | Path,
+    truth: InputLike,
+    output: str | Path | None = None,
+    *,
+    task: str | None = None,
+    truth_name: str | None = None,
+    target: Names = None,
+    unit: Unit | None = None,
+    settings: Settings | None = None,
+) -> Scores:
+    """Score a run, and write `evaluation.prototext` to the folder `output` if that is given.
+
+    `truth` is a PAN truth file, a folder with such files called `truth_name`, or a dump with label columns. An example
+    without a prediction counts as wrong.
+    """
+    files = run_files(Path(run))
+    found = None if target else _task_of(Path(run), files, task)
+    opened = open_labelled(truth, found, target)
+    chosen = found or choose_task(opened, task, target, unit)
+    expected = _truth(opened, chosen, truth_name, settle(chosen.options, settings))
+    saved = read_run(Path(run), files, chosen)
+    predictions = match(saved, chosen, expected)
+    if DUPLICATE in saved.faults:
+        raise ProfilerError(
+            f"{run} predicts twice for {listed(saved.faults[DUPLICATE])}. Keep one prediction for each."
+        )
+    if len(saved.faults.get(MISSING, ())) == len(expected):
+        raise ProfilerError(
+            f"The truth does not match {run}: they have no id in common. Check that it is this data set's."
+        )
+    saved.faults.pop(UNKNOWN, None)  # Truth for a part of the input is usual.
+    for sentence in _sentences(saved.faults):
+        logger.warning(sentence)
+    if "lang" in predictions:
+        expected["lang"] = expected["lang"].fillna(predictions["lang"])
+    scores = score(with_labels(chosen, expected), expected, predictions.drop(columns="file"))
+    if output is not None:
+        write_text(Path(output, PROTOTEXT), scores.to_prototext())
+    return scores
+
+
+def _truth(opened: Opened, task: Task, name: str | None, settings: Settings) -> pd.DataFrame:
+    texts = [source for source in opened.sources if source.suffix == ".txt"]
+    in_pan = opened.pan_files is not None or any(SEPARATOR.encode() in text.head.replace(b"\0", b"") for text in texts)
+    if not (task.pan and in_pan):
+        return labelled(opened, task, name, settings).table
+    truth = (
+        read_truth(texts, task)
+        if len(opened.sources) == len(texts) == 1 and not name
+        else pan_truth(opened, task, name)
+    )
+    return truth.assign(lang=truth["lang"].fillna(opened.language)) if opened.language else truth
+
+
+def validate(
+    run: str | Path, input: InputLike, *, task: str | None = None, settings: Settings | None = None
+) -> Validation:
+    """Check a run against the input that it was made from, for what the official evaluators miss or crash on."""
+    files = run_files(Path(run))
+    chosen, opened = _task_of(Path(run), files, task), Opened(input, apart_from=run)
+    if opened.pan_files is not None and chosen.pan:
+        expected = pd.DataFrame(
+            [(file.author_id, file.lang) for file in opened.pan_files], columns=["author_id", "lang"]
+        )
+    else:
+        expected = draw(chosen, opened.corpus, settle(chosen.options, settings))[0].table
+    saved = read_run(Path(run), files, chosen)
+    if opened.pan_files is not None and chosen.pan and not saved.pan:
+        saved.fault("tables where PAN input needs XML files", str(run))
+    match(saved, chosen, expected)
+    return Validation(chosen.name, len(expected), _sentences(saved.faults))

@@ -1,0 +1,49 @@
+"""`profiler features`."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from profiler import registry
+from profiler.arrays import Array
+from profiler.commands.run import BATCH_POSTS
+from profiler.contract import FeatureSet, Option, Unit
+from profiler.corpus.examples import every
+from profiler.errors import ProfilerError
+from profiler.options import Settings, call, settle
+from profiler.readers.inputs import InputLike, Opened
+from profiler.work import in_parallel
+from profiler.writers.save import save_table, writer_for
+
+_WHICH = Option("features", "all", "The feature sets to give, separated by commas.")
+
+
+def features(
+    input: InputLike, output: str | Path | None = None, *, per: Unit = "author", settings: Settings | None = None
+) -> pd.DataFrame:
+    """Named features with a row for each author or post, saved to `output` if that is given.
+
+    The setting `features` chooses among the installed feature sets.
+    """
+    if output is not None:
+        writer_for(Path(output))
+    sets = [each for each in registry.declared(FeatureSet) if each.unit == per]
+    settled = settle([_WHICH, *(option for each in sets for option in each.options)], settings)
+    if settled[_WHICH.name] != _WHICH.default:
+        sets = [registry.find(FeatureSet, name.strip()) for name in settled[_WHICH.name].split(",")]
+    if not sets or any(each.unit != per for each in sets):
+        raise ProfilerError(
+            f"Those features are not installed for each {per}. `profiler plugins` lists the feature sets."
+        )
+    corpus = Opened(input, apart_from=output).corpus
+    corpus = corpus if per == "author" else corpus.with_post_languages()
+
+    def describe(authors: Array) -> pd.DataFrame:
+        examples = every(per, corpus.of_authors(authors))
+        described = [call(each.describe, examples, **settled).reset_index(drop=True) for each in sets]
+        return pd.concat([examples.table, *described], axis=1)
+
+    table = pd.concat(in_parallel(describe, corpus.author_batches(BATCH_POSTS), "Features"), ignore_index=True)
+    if output is not None:
+        save_table(table, Path(output))
+    return table

@@ -1,0 +1,128 @@
+"""What `train`, `compare` and `evaluate` share: the task that the user means, and examples with their truth."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from profiler import registry
+from profiler.arrays import Array
+from profiler.contract import Task, Unit
+from profiler.corpus.examples import Examples, draw
+from profiler.corpus.truth import column_truth
+from profiler.errors import ProfilerError, counted, listed, unknown
+from profiler.evaluation.splits import KNOWN_AT
+from profiler.options import Settings
+from profiler.own_labels import own_targets, own_task
+from profiler.readers.inputs import InputLike, Opened
+from profiler.readers.pan_truth import USUAL_NAME, read_truth, truth_files
+from profiler.readers.sources import find_sources
+
+logger = logging.getLogger(__name__)
+
+Names = str | Sequence[str] | None
+
+
+def names_of(names: Names) -> list[str]:
+    """One name, several or none, as a list."""
+    return [names] if isinstance(names, str) else list(dict.fromkeys(names or ()))
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """Examples, and a row of truth for each: every target, and perhaps `known_at`."""
+
+    examples: Examples
+    truth: pd.DataFrame
+
+    def take(self, rows: Array) -> "Labelled":
+        """The examples with these row numbers."""
+        return Labelled(self.examples.take(rows), self.truth.take(rows).reset_index(drop=True))
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The examples' keys beside their truth."""
+        return pd.concat([self.examples.table, self.truth], axis=1)
+
+
+def open_labelled(input: InputLike, task: Task | str | None, target: Names, output: str | Path | None = None) -> Opened:
+    """Open an input, keeping the fields that may be the truth."""
+    labels = [name.removesuffix(":label").removesuffix(":number") for name in names_of(target)]
+    for each in (registry.find(Task, task) if isinstance(task, str) else task).targets if task else ():
+        labels += each.labels if each.kind == "labels" else [each.name]
+    return Opened(input, labels=labels, apart_from=output)
+
+
+def choose_task(opened: Opened, task: str | None, target: Names, unit: Unit | None) -> Task:
+    """The named task, or one made from the input's own label columns, or else PAN's default."""
+    if target:
+        if task:
+            raise ProfilerError("Give --task or --target, not both.")
+        if unit not in ("author", "post"):
+            raise ProfilerError("Say whether the labels are about authors or posts, with --unit author or --unit post.")
+        return own_task(own_targets(opened.corpus.labels, names_of(target)), unit)
+    if task:
+        return registry.find(Task, task)
+    if opened.pan_files is None:
+        raise ProfilerError(
+            "Say what to learn: a task with --task, or your own label columns with --target and --unit."
+        )
+    return registry.default_pan_task()
+
+
+def pan_truth(opened: Opened, task: Task, name: str | Path | None) -> pd.DataFrame:
+    """The truth files called `name` within the input, or else the file at that path."""
+    if task.pan is None:
+        raise ProfilerError(
+            f"The task '{task.name}' is not a PAN edition, so it takes its truth from a table's columns."
+        )
+    files = truth_files(opened.sources, name and str(name))
+    if not files and name and Path(name).exists():
+        files = find_sources(Path(name), opened.reading)
+        files = truth_files(files, None) if Path(name).is_dir() else files
+    if not files:
+        seen = {source.parts[-1] for source in opened.sources if source.suffix == ".txt"}
+        if name and seen:
+            raise unknown(f"truth file in {opened.name} called", str(name), seen)
+        raise ProfilerError(f"{opened.name} has no {name or USUAL_NAME}. Name the truth file with --truth.")
+    return read_truth(files, task)
+
+
+def labelled(opened: Opened, task: Task, truth_name: str | Path | None, settings: Settings) -> Labelled:
+    """The input's examples that have truth."""
+    if opened.pan_files is not None and task.draw is None:
+        return _pan_labelled(opened, task, pan_truth(opened, task, truth_name), settings)
+    if truth_name:
+        raise ProfilerError("--truth names a PAN truth file. A dump has its truth in its own columns.")
+    corpus = opened.corpus if task.unit == "author" else opened.corpus.with_post_languages()
+    examples, drawn = draw(task, corpus, settings)
+    names = [target.name for target in task.targets]
+    if drawn is not None and set(names) <= set(drawn):
+        truth = drawn[[*names, *({KNOWN_AT} & set(drawn))]]
+    else:
+        truth = examples.rows_of(column_truth(task, corpus))
+    known = truth[names].notna().all(axis=1).to_numpy()
+    if not known.any():
+        raise ProfilerError(f"{opened.name} has no {task.unit} with a value for {' and '.join(names)}.")
+    if not known.all():
+        logger.info("Left out for having no truth: %s.", counted(int((~known).sum()), task.unit))
+    return Labelled(examples, truth).take(np.flatnonzero(known))
+
+
+def _pan_labelled(opened: Opened, task: Task, truth: pd.DataFrame, settings: Settings) -> Labelled:
+    files = opened.pan_files or []
+    filed = pd.DataFrame({"author_id": [f.author_id for f in files], "lang": [f.lang for f in files]}, dtype="str")
+    keys = ["author_id"] if truth["lang"].hasnans else ["author_id", "lang"]
+    found = filed.reset_index().merge(truth.drop(columns=truth.columns[:2].difference(keys)), on=keys, how="right")
+    if found["index"].hasnans:
+        absent = found["author_id"][found["index"].isna()]
+        raise ProfilerError(
+            f"The truth does not match {opened.name}: {len(absent):,} of its {counted(len(truth), 'author')} "
+            f"have no XML file there ({listed(absent)}). Check that it belongs to this data set."
+        )
+    found = found.sort_values("index", ignore_index=True)
+    examples, _ = draw(task, opened.read_pan([files[row] for row in found["index"]]), settings)
+    return Labelled(examples, found[[target.name for target in task.targets]])

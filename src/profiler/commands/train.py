@@ -1,0 +1,41 @@
+"""`profiler train`."""
+
+import logging
+from pathlib import Path
+
+from profiler import registry
+from profiler.commands.labelled import Names, choose_task, labelled, open_labelled
+from profiler.contract import Unit
+from profiler.errors import counted
+from profiler.models.model import Model, fit
+from profiler.options import Settings, settle
+from profiler.readers.inputs import InputLike
+
+logger = logging.getLogger(__name__)
+
+
+def train(
+    input: InputLike,
+    output: str | Path | None = None,
+    *,
+    task: str | None = None,
+    system: str = "default",
+    truth: str | Path | None = None,
+    target: Names = None,
+    unit: Unit | None = None,
+    settings: Settings | None = None,
+) -> Model:
+    """Fit a system to a task, or to the input's own `target` columns, and save it to `output` if that is given.
+
+    `truth` is the name of the truth files in PAN input. `settings` are the task's and the system's options.
+    """
+    opened = open_labelled(input, task, target, output)
+    chosen = choose_task(opened, task, target, unit)
+    entered = registry.find_system(chosen, system)
+    settled = settle(chosen.options + entered.options, settings)
+    data = labelled(opened, chosen, truth, settled)
+    model = fit(chosen, entered, settled, data.examples, data.truth)
+    if output is not None:
+        model.save(output)
+    logger.info("Trained %s for %s on %s.", entered.name, chosen.name, counted(len(data.examples), chosen.unit))
+    return model

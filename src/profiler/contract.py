@@ -1,0 +1,205 @@
+"""What a plugin declares. Everything here is a small frozen value, and importing it loads no numerical library."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import pluggy
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+    from profiler.arrays import Array
+    from profiler.corpus.examples import Examples
+    from profiler.readers.sources import Source
+
+Unit: TypeAlias = Literal["author", "post", "pair"]
+TargetKind: TypeAlias = Literal["label", "labels", "number"]
+# A callable, or its name as "package.module:attribute", which is imported only when it is needed.
+Factory: TypeAlias = Callable[..., Any] | str
+# From examples and their truth to folds, each the row numbers to train on and to test on.
+Splitter: TypeAlias = "Callable[[Examples, pd.DataFrame], Iterable[tuple[Array, Array]]]"
+
+KEYS: dict[Unit, tuple[str, ...]] = {"author": ("author_id",), "post": ("post_id",), "pair": ("author_id", "post_id")}
+
+hookimpl = pluggy.HookimplMarker("profiler")
+
+
+@dataclass(frozen=True)
+class Option:
+    """A setting for `--set name=value`. The value takes the type of `default`, and goes to factories that name it."""
+
+    name: str
+    default: str | int | float | bool
+    help: str = ""
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Target:
+    """One thing to predict: a `label`, a set of `labels`, or a `number`. Undeclared labels are taken from the truth."""
+
+    name: str
+    labels: tuple[str, ...] = ()
+    kind: TargetKind = "label"
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A score of `(truth, predictions)`: two tables with the same rows, and a column for each target."""
+
+    name: str
+    score: Callable[[pd.DataFrame, pd.DataFrame], float]
+    higher_is_better: bool = True
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    """How a task is scored. The first metric ranks. With `by_language`, a score is the mean over languages."""
+
+    metrics: tuple[Metric, ...]
+    splitter: Splitter
+    by_language: bool = False
+
+
+@dataclass(frozen=True)
+class PanFormat:
+    """Marks a task as a PAN edition, whose truth files and output attributes hold its targets in their order.
+
+    `default` makes it the task that `run` takes for PAN input when it is given none.
+    """
+
+    default: bool = False
+
+
+@dataclass(frozen=True)
+class Task:
+    """What to predict about which unit, and how that is scored.
+
+    Attributes:
+        default_system: The system that `--system default` means.
+        draw: From a `Corpus` to a table of examples: the unit's keys, a column for each target whose truth is known,
+            and optionally `known_at`, when that truth became known. Without it every author or post is an example, and
+            truth comes from label columns or PAN truth files.
+        min_tokens: An example with fewer tokens of the author's own gets null and a reason.
+        enough_posts: An author with this many posts, reposts included, is predicted for whatever `min_tokens` says.
+    """
+
+    name: str
+    unit: Unit
+    targets: tuple[Target, ...]
+    _: KW_ONLY
+    evaluator: Evaluator | None = None
+    default_system: str = "linear"
+    draw: Factory | None = None
+    min_tokens: int = 1
+    enough_posts: int | None = None
+    pan: PanFormat | None = None
+    options: tuple[Option, ...] = ()
+    description: str = ""
+
+    @property
+    def keys(self) -> list[str]:
+        """The columns that identify an example."""
+        return list(KEYS[self.unit])
+
+
+@dataclass(frozen=True)
+class System:
+    """One way to do a task: factories of features and of a classifier, both with scikit-learn's verbs.
+
+    Attributes:
+        features: Makes a transformer of `Examples`, which iterate as texts. With none, the classifier gets them.
+        classifier: Makes an estimator for one target, or with `joint` one for all targets together.
+        task: The task that it is for. With none, it suits every task with these `units` and `kinds` of target.
+        needs: Columns of the posts table that must have values.
+        joint: The classifier fits on the table of truth, and predicts a table of targets and `target:label` scores.
+        per_language: Fit a separate copy for each language.
+        learns: False for a system that predicts without being trained.
+        model: A trained model that ships with the plugin.
+        trusted: Types, by full name, that a saved model may hold besides those that skops trusts.
+    """
+
+    name: str
+    features: Factory | None
+    classifier: Factory
+    _: KW_ONLY
+    task: str | None = None
+    units: tuple[Unit, ...] = ("author", "post")
+    kinds: tuple[TargetKind, ...] = ("label",)
+    needs: tuple[str, ...] = ()
+    joint: bool = False
+    per_language: bool = False
+    learns: bool = True
+    model: Path | None = None
+    trusted: tuple[str, ...] = ()
+    options: tuple[Option, ...] = ()
+    description: str = ""
+
+    def suits(self, task: Task) -> bool:
+        """Whether this system can be entered in `task`."""
+        if self.task is not None:
+            return self.task == task.name
+        return task.unit in self.units and all(target.kind in self.kinds for target in task.targets)
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    """Named features for `profiler features`. `describe` turns `Examples` into a table with a row for each."""
+
+    name: str
+    unit: Unit
+    describe: Factory
+    _: KW_ONLY
+    options: tuple[Option, ...] = ()
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """For `profiler analyze`. `run` gets a `Corpus` and the predictions of `tasks` by name, and returns named tables."""
+
+    name: str
+    run: Callable[..., dict[str, pd.DataFrame]] | str
+    _: KW_ONLY
+    tasks: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    options: tuple[Option, ...] = ()
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Reader:
+    """An input format.
+
+    Attributes:
+        read: Yields pandas or Arrow tables with `text`, any other columns of the posts table, and any label columns.
+            Values may be text. The core makes ids exact and times UTC, and collapses duplicates.
+        twitter: The text is as Twitter spells it, with `&amp;` and `RT @name: `.
+        last_resort: Used only for files that no other reader recognises.
+    """
+
+    name: str
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source], Iterator[pd.DataFrame | pa.Table]]
+    _: KW_ONLY
+    twitter: bool = True
+    last_resort: bool = False
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Writer:
+    """An output format, named by its file suffix. `write` takes a table and a path."""
+
+    name: str
+    write: Factory
+    _: KW_ONLY
+    description: str = ""
+
+
+Declaration: TypeAlias = Task | System | FeatureSet | Analysis | Reader | Writer

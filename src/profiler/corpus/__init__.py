@@ -1,0 +1,1 @@
+"""The posts table, and the examples and truth that tasks draw from it."""

@@ -1,0 +1,89 @@
+"""A corpus: posts, their authors, and whatever labels and follow edges came with them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from profiler.arrays import Array, offsets_of, take_rows
+from profiler.corpus.languages import post_languages
+from profiler.errors import ProfilerError
+from profiler.text.documents import Documents
+from profiler.text.tokens import Tokens, tokenize
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """What a reader found.
+
+    Attributes:
+        posts: The posts table.
+        authors: `author_id`, `lang` and `reason`, which says why an author's posts could not be read. In PAN input an
+            id that is in two languages has two rows.
+        post_authors: Each post's row in `authors`.
+        labels: The input's other columns, with a row for each post. Features never see them.
+        follows: `follower_id` and `followee_id`, if a graph was given.
+        earlier: A posts table of further history. Its posts are not examples.
+    """
+
+    posts: pd.DataFrame
+    authors: pd.DataFrame
+    post_authors: Array
+    labels: pd.DataFrame = field(default_factory=pd.DataFrame)
+    follows: pd.DataFrame | None = None
+    earlier: pd.DataFrame | None = None
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        """The tokens of every post, found once and shared by all tasks and systems."""
+        return tokenize(self.posts["text"])
+
+    @cached_property
+    def timelines(self) -> tuple[Array, Array]:
+        """The rows of `posts` in order of author, and the offset at which each author's start."""
+        sizes = np.bincount(self.post_authors, minlength=len(self.authors))
+        return np.argsort(self.post_authors, kind="stable"), offsets_of(sizes)
+
+    def documents(self, posts: Array, offsets: Array) -> Documents:
+        """These rows of `posts`, grouped by `offsets`."""
+        return Documents.of(self.tokens, self.posts, posts, offsets)
+
+    def with_post_languages(self) -> "Corpus":
+        """The corpus with a language for each post that has enough text. It is slow, and tasks on authors skip it."""
+        if not self.posts["lang"].hasnans:
+            return self
+        langs = post_languages(self.posts, self.authors["lang"].to_numpy()[self.post_authors])
+        return replace(self, posts=self.posts.assign(lang=langs))
+
+    def lacks(self, columns: Iterable[str]) -> list[str]:
+        """Those of these columns that have no value anywhere."""
+        return [column for column in columns if not _has_values(self.posts[column])]
+
+    def require(self, columns: Iterable[str], who: str) -> None:
+        """Raise an error that names `who`, unless each of these columns has a value somewhere."""
+        if missing := self.lacks(columns):
+            raise ProfilerError(f"{who} needs {' and '.join(missing)}, which this input does not have.")
+
+    def author_batches(self, posts: int) -> list[Array]:
+        """Rows of `authors` in batches of about this many posts."""
+        batch = self.timelines[1][:-1] // posts
+        return np.split(np.arange(len(batch)), np.flatnonzero(np.diff(batch)) + 1)
+
+    def of_authors(self, rows: Array) -> "Corpus":
+        """The part of the corpus that these rows of `authors` wrote."""
+        order, offsets = self.timelines
+        entries, offsets = take_rows(offsets, rows)
+        posts = order[entries]
+        return replace(
+            self,
+            posts=self.posts.take(posts).reset_index(drop=True),
+            authors=self.authors.take(rows).reset_index(drop=True),
+            post_authors=np.repeat(np.arange(len(rows)), np.diff(offsets)),
+            labels=self.labels.take(posts).reset_index(drop=True) if len(self.labels) else self.labels,
+        )
+
+
+def _has_values(column: pd.Series) -> bool:
+    return bool((column if column.dtype == bool else column.notna()).any())

@@ -1,0 +1,113 @@
+"""Examples: what a task draws from a corpus, and all that features get to see."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from profiler.arrays import Array, take_rows
+from profiler.contract import System, Task, Unit
+from profiler.corpus.corpus import Corpus
+from profiler.corpus.history import History
+from profiler.errors import ProfilerError
+from profiler.options import Settings, call
+from profiler.text.documents import Documents
+
+REPOST = "a repost, so not the author's own words"
+TOO_LITTLE_TEXT = "too little of the author's own text"
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Authors, posts or pairs, without their truth. Iterating gives each one's own text, a post to a line.
+
+    Attributes:
+        table: A row for each example: `author_id` and `lang`, and for posts and pairs `post_id` and `created_at`.
+            A pair's `author_id` is the account that it is about, and `post_author_id` wrote its post.
+    """
+
+    table: pd.DataFrame
+    unit: Unit
+    _corpus: Corpus
+    _rows: Array  # In the corpus's authors, or in its posts.
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __iter__(self) -> Iterator[str]:
+        own = self.documents.own()
+        texts = own.column("text").tolist()
+        return ("\n".join(texts[start:end]) for start, end in zip(own.offsets[:-1], own.offsets[1:], strict=True))
+
+    @cached_property
+    def documents(self) -> Documents:
+        """Each example's posts with their tokens: an author's timeline, or the one post."""
+        if self.unit != "author":
+            return self._corpus.documents(self._rows, np.arange(len(self) + 1))
+        order, offsets = self._corpus.timelines
+        entries, offsets = take_rows(offsets, self._rows)
+        return self._corpus.documents(order[entries], offsets)
+
+    @property
+    def history(self) -> History:
+        """What was known before each example's post was written."""
+        if self.unit == "author":
+            raise ProfilerError("A feature asked for history, which only posts and pairs have. Use `documents`.")
+        return History(self.table, self._corpus)
+
+    def take(self, rows: Array) -> "Examples":
+        """The examples with these row numbers."""
+        return Examples(self.table.take(rows).reset_index(drop=True), self.unit, self._corpus, self._rows[rows])
+
+    def rows_of(self, table: pd.DataFrame) -> pd.DataFrame:
+        """These examples' rows of a table that has one for each of the corpus's authors, or each of its posts."""
+        return table.take(self._rows).reset_index(drop=True)
+
+    def paired_with(self, accounts: Iterable[str]) -> "Examples":
+        """Pairs of each of these posts with an account."""
+        table = self.table.assign(post_author_id=self.table["author_id"], author_id=pd.array(accounts, "str"))
+        return Examples(table, "pair", self._corpus, self._rows)
+
+    def require(self, system: System) -> None:
+        """Raise an error unless the corpus has the columns that a system needs."""
+        self._corpus.require(system.needs, f"The system '{system.name}'")
+
+    def reasons(self, task: Task) -> Array:
+        """For each example, why nothing sure can be said about it, or None."""
+        reasons = np.full(len(self), None, object)
+        if task.min_tokens:
+            own = self.documents.own()
+            short = own.total(own.ends - own.starts) < task.min_tokens
+            reasons[short & (self.documents.sizes < (task.enough_posts or np.inf))] = TOO_LITTLE_TEXT
+            if self.unit != "author":
+                reasons[own.sizes == 0] = REPOST
+        if self.unit == "author":
+            unread = self._corpus.authors["reason"].take(self._rows)
+            reasons[unread.notna().to_numpy()] = unread.dropna().to_numpy()
+        return reasons
+
+
+def every(unit: Unit, corpus: Corpus) -> Examples:
+    """Every author, or every post, of a corpus."""
+    if unit == "author":
+        table = corpus.authors[["author_id", "lang"]]
+    else:
+        table = corpus.posts[["post_id", "author_id", "created_at", "lang"]]
+    return Examples(table, unit, corpus, np.arange(len(table)))
+
+
+def draw(task: Task, corpus: Corpus, settings: Settings) -> tuple[Examples, pd.DataFrame | None]:
+    """A task's examples, and the table that its own `draw` returned, if it has one."""
+    examples = every(task.unit, corpus)
+    if task.draw is None:
+        return examples, None
+    drawn = call(task.draw, corpus, **settings).reset_index(drop=True)
+    key = task.keys[-1]
+    known = examples.table[key].drop_duplicates()
+    found = pd.Index(known).get_indexer(drawn[key]) if set(task.keys) <= set(drawn) else np.array([-1])
+    if (found < 0).any():
+        raise ProfilerError(f"Task '{task.name}' must draw rows whose {' and '.join(task.keys)} are in the corpus.")
+    examples = examples.take(known.index.to_numpy()[found])
+    return examples.paired_with(drawn["author_id"]) if task.unit == "pair" else examples, drawn

@@ -1,0 +1,74 @@
+"""Give posts and authors a language: the input's code where it means something, and otherwise py3langid's."""
+
+import re
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from profiler.arrays import Array
+from profiler.work import progress
+
+# py3langid's confidence below which a post follows its author, and an author has no language.
+SURE_OF_POST, SURE_OF_AUTHOR = 0.9, 0.5
+SAMPLED_POSTS = 30
+MOST_CHARACTERS = 400
+
+_RETIRED_CODES = {"in": "id", "iw": "he", "ji": "yi"}
+_NOT_LANGUAGE = re.compile(r"\S+://\S+|www\.\S+|[@#]\w+|[^\w\s'’¿¡]+|[\d_]+")
+
+
+def language_codes(codes: pd.Series) -> pd.Series:
+    """ISO 639-1 codes. Twitter's `und`, `qme`, `zxx` and the like, and anything else that is not one, become null."""
+    distinct = pd.Series(codes.dropna().unique(), dtype="str")
+    found = distinct.str.lower().str.extract(r"^\s*([a-z]{2})(?:[-_]\w+)*\s*$")[0].replace(_RETIRED_CODES)
+    return codes.map(dict(zip(distinct, found.mask(found.isin(["un", "xx"])), strict=True))).astype("str")
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
+    return identifier
+
+
+def identify(text: str, sure: float) -> str | None:
+    """The language of a text, if the identifier is at least this sure."""
+    words = " ".join(_NOT_LANGUAGE.sub(" ", text).split())
+    if not words:
+        return None
+    lang, confidence = _identifier().classify(words.lower())
+    return lang if confidence >= sure else None
+
+
+def author_languages(posts: pd.DataFrame, post_authors: Array, authors: int) -> pd.Series:
+    """Each author's language: the commonest among their own posts, or among their reposts if they have none.
+
+    An author whose posts mostly have no code is identified from a sample of them, chosen by their text alone.
+    """
+    own = ~posts["is_repost"].to_numpy()
+    counted = own | (np.bincount(post_authors, own, authors) == 0)[post_authors]
+    table = pd.DataFrame({"author": post_authors, "lang": posts["lang"], "text": posts["text"]})[counted]
+    votes = table.groupby(["author", "lang"]).size().sort_values(ascending=False, kind="stable").reset_index()
+    langs = votes.drop_duplicates("author").set_index("author")["lang"].reindex(range(authors))
+    coded = table.groupby("author")["lang"].transform("count") / table.groupby("author")["lang"].transform("size")
+    unsure = table[coded < 0.25]
+    sample = unsure.iloc[
+        np.argsort(pd.util.hash_pandas_object(unsure["text"], index=False, categorize=False).to_numpy())
+    ]
+    sample = sample.groupby("author").head(SAMPLED_POSTS)
+    texts = sample["text"].str[:MOST_CHARACTERS].astype(object).groupby(sample["author"]).agg(" ".join)
+    found = [identify(text, SURE_OF_AUTHOR) for text in progress(texts, "Identifying languages")]
+    return pd.Series(found, texts.index, "str").reindex(langs.index).fillna(langs).astype("str")
+
+
+def post_languages(posts: pd.DataFrame, author_langs: Array) -> pd.Series:
+    """Each post's language: its code, or else what its text clearly is, or else its author's."""
+    texts = posts["text"][posts["lang"].isna()].str[:MOST_CHARACTERS]
+    found = [identify(text, SURE_OF_POST) for text in progress(texts, "Identifying languages")]
+    return (
+        posts["lang"].fillna(pd.Series(found, texts.index, "str")).fillna(pd.Series(author_langs, posts.index, "str"))
+    )

@@ -1,0 +1,27 @@
+"""The error for a cause that the user can mend."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class ProfilerError(Exception):
+    """A mistake in the input, the options or a plugin. Its message names the cause and the next step."""
+
+
+def unknown(what: str, name: str, choices: Iterable[str]) -> ProfilerError:
+    """The error for a name that is not among `choices`, with the nearest one if it looks like a typo."""
+    choices = sorted(choices)
+    close = difflib.get_close_matches(name, choices, n=1)
+    hint = f" (did you mean '{close[0]}'?)" if close else ""
+    return ProfilerError(f"There is no {what} '{name}'{hint}. The choices are: {listed(choices, 40) or 'none'}.")
+
+
+def listed(items: Iterable[object], most: int = 3) -> str:
+    """The first few items, and how many more there are."""
+    items = [str(item) for item in items]
+    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 author` or `1,200 authors`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

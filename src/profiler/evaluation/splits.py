@@ -1,0 +1,112 @@
+"""Splitters: from examples to folds, by author or by time. Importing this loads no numerical library."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, is_dataclass
+from typing import TYPE_CHECKING
+
+from profiler.contract import Factory, Splitter
+from profiler.errors import ProfilerError
+from profiler.options import resolve
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from profiler.arrays import Array
+    from profiler.corpus.examples import Examples
+
+    Fold = tuple[Array, Array]
+
+KNOWN_AT = "known_at"
+
+
+def grouped_folds(groups: Array, strata: Array | None = None, folds: int = 5) -> list[Fold]:
+    """Folds that keep each group whole, and share each stratum out evenly. A group's stratum is its first row's."""
+    import numpy as np
+
+    _, firsts, members, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
+    stratum = np.zeros(len(firsts), int) if strata is None else np.unique(strata, return_inverse=True)[1][firsts]
+    # Dealt out like cards, largest first: scikit-learn's greedy equivalent takes minutes when every post is a group.
+    order = np.lexsort((np.random.default_rng(0).random(len(firsts)), -sizes, stratum))
+    fold = (np.argsort(order) % folds)[members]
+    return [(np.flatnonzero(fold != i), np.flatnonzero(fold == i)) for i in range(min(folds, len(firsts)))]
+
+
+@dataclass(frozen=True)
+class ByAuthor:
+    """Cross-validation that keeps an author's examples in one fold.
+
+    `related` takes the examples and gives each a group, for corpora where several authors are really one.
+    """
+
+    folds: int = 5
+    related: Factory | None = field(default=None, repr=False)
+
+    def __call__(self, examples: Examples, truth: pd.DataFrame) -> list[Fold]:
+        import pandas as pd
+
+        authors = pd.factorize(examples.table["author_id"], sort=True)[0]
+        groups = authors if self.related is None else resolve(self.related)(examples)
+        if len(set(groups)) < 2:
+            raise ProfilerError("Cross-validation needs two authors or more. Give --test or --test-from instead.")
+        columns = [truth[name] for name in truth if truth[name].dtype == "str"] + [examples.table["lang"].fillna("")]
+        return grouped_folds(groups, truth.groupby(columns).ngroup().to_numpy(), self.folds)
+
+
+@dataclass(frozen=True)
+class ByTime:
+    """One fold, which tests on the latest `share` of the examples, or on those from the date `start`."""
+
+    share: float = 0.3
+    start: str | None = None
+
+    def __call__(self, examples: Examples, truth: pd.DataFrame) -> Iterator[Fold]:
+        times, known = _times(examples, truth)
+        start = _moment(self.start) if self.start else times.quantile(1 - self.share, interpolation="higher")
+        yield _rows(known < start), _rows(times >= start)
+
+
+@dataclass(frozen=True)
+class Daily:
+    """A fold for each day (UTC), trained on what was known of the `window` days before it.
+
+    Testing starts at the date `start`, or else once a whole window has passed.
+    """
+
+    window: int = 7
+    start: str | None = None
+
+    def __call__(self, examples: Examples, truth: pd.DataFrame) -> Iterator[Fold]:
+        import pandas as pd
+
+        times, known = _times(examples, truth)
+        days, window = times.dt.floor("D"), pd.Timedelta(days=self.window)
+        for day in sorted(days[days >= (_moment(self.start) if self.start else days.min() + window)].unique()):
+            yield _rows((times >= day - window) & (known < day)), _rows(days == day)
+
+
+def describe(splitter: Splitter) -> str:
+    """A splitter and its settings in words that are the same in every process."""
+    return repr(splitter) if is_dataclass(splitter) else getattr(splitter, "__name__", type(splitter).__name__)
+
+
+def _times(examples: Examples, truth: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """When each example was posted, and when its truth became known."""
+    times = examples.table.get("created_at")
+    if times is None or times.isna().all():
+        raise ProfilerError("A split by time needs a task on posts or pairs, and posts that have times.")
+    return times, truth[KNOWN_AT].clip(lower=times) if KNOWN_AT in truth else times
+
+
+def _moment(text: str) -> pd.Timestamp:
+    import pandas as pd
+
+    try:
+        return pd.to_datetime(text, utc=True, format="ISO8601")
+    except ValueError:
+        raise ProfilerError(f"'{text}' is not a date. Write it as 2022-04-18.") from None
+
+
+def _rows(mask: pd.Series) -> Array:
+    return mask.to_numpy().nonzero()[0]

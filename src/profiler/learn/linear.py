@@ -1,0 +1,47 @@
+"""Linear models as plain arrays."""
+
+from typing import Any
+
+import numpy as np
+
+from profiler.arrays import Array
+from profiler.learn.portable import Portable
+
+
+def sigmoid(logits: Array) -> Array:
+    """Probabilities from log-odds."""
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def softmax(logits: Array) -> Array:
+    """A probability for each class. A single column is the log-odds of the second of two classes."""
+    logits = logits[:, None] if logits.ndim == 1 else logits
+    if logits.shape[1] == 1:
+        logits = np.hstack([np.zeros_like(logits), logits])
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+class Linear(Portable, name="linear/1"):
+    """`X @ weights + bias`, with a column for each output."""
+
+    def __init__(self, weights: Array, bias: Array | float) -> None:
+        self.weights = np.ascontiguousarray(weights, np.float32).reshape(len(weights), -1)
+        self.bias = np.zeros(self.weights.shape[1]) + bias
+
+    @classmethod
+    def of(cls, estimator: Any) -> "Linear":
+        """The numbers of a fitted scikit-learn linear model or multinomial naive Bayes."""
+        if not hasattr(estimator, "feature_log_prob_"):
+            return cls(np.atleast_2d(estimator.coef_).T, estimator.intercept_)
+        origin = np.zeros((1, estimator.n_features_in_))
+        return cls(estimator.feature_log_prob_.T, estimator.predict_joint_log_proba(origin)[0])
+
+    def scaled(self, scale: float, offset: Array | float = 0.0) -> "Linear":
+        """The model whose outputs are `scale` times these, plus `offset`."""
+        return Linear(self.weights * scale, self.bias * scale + offset)
+
+    def __call__(self, features: Any) -> Array:
+        # Not BLAS for dense rows: its rounding depends on how many there are, and so on the batch.
+        dense = isinstance(features, np.ndarray)
+        return (np.einsum("ij,jk->ik", features, self.weights) if dense else features @ self.weights) + self.bias

@@ -1,0 +1,91 @@
+"""Make scikit-learn estimators, which learn one target, serve a whole task."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from profiler.arrays import Array
+from profiler.contract import Target
+from profiler.learn.linear import softmax
+from profiler.learn.portable import Portable
+from profiler.options import call
+from profiler.predictions import label_flags, label_sets, score_columns, scored
+
+
+class PerTarget(Portable, name="per-target/1"):
+    """An estimator for each target, and for a set of labels one for each label."""
+
+    def __init__(self, targets: Sequence[Target], make: Callable[[Target], Any]) -> None:
+        self.targets = [{"name": t.name, "kind": t.kind, "labels": list(t.labels)} for t in targets]
+        self.estimators = [[make(t) for _ in (t.labels if t.kind == "labels" else [t])] for t in targets]
+
+    def fit(self, features: Any, truth: pd.DataFrame, groups: Array | None = None) -> Self:
+        """Fit every estimator. One whose `fit` names `groups` gets each example's author."""
+        for target, estimators in zip(self.targets, self.estimators, strict=True):
+            column = truth[target["name"]]
+            if target["kind"] == "labels":
+                outputs = list(label_flags(column, target["labels"]).T)
+            else:
+                outputs = [column.to_numpy(float if target["kind"] == "number" else str)]
+            for i, output in enumerate(outputs):
+                if target["kind"] != "number" and len(np.unique(output)) == 1:
+                    estimators[i] = Constant()  # Most classifiers refuse a single class.
+                call(estimators[i].fit, features, output, groups=groups)
+        return self
+
+    def predict(self, features: Any) -> pd.DataFrame:
+        """Each target and its scores."""
+        columns: dict[str, Any] = {}
+        for target, estimators in zip(self.targets, self.estimators, strict=True):
+            name, labels = str(target["name"]), target["labels"]
+            if target["kind"] == "number":
+                columns[name] = np.asarray(estimators[0].predict(features), float)
+            elif target["kind"] == "label":
+                guesses, probabilities = _classify(estimators[0], features, labels)
+                columns |= scored(name, labels, probabilities) | {name: guesses.astype(object)}
+            else:
+                each = [_classify(estimator, features, [True]) for estimator in estimators]
+                columns[name] = label_sets(np.column_stack([guesses for guesses, _ in each]), labels)
+                columns |= score_columns(name, labels, np.hstack([probabilities for _, probabilities in each]))
+        return pd.DataFrame(columns)
+
+
+def _classify(estimator: Any, features: Any, labels: Sequence[Any]) -> tuple[Array, Array]:
+    """The estimator's guesses, and a probability for each of `labels` from the best thing that it offers."""
+    guesses = np.asarray(estimator.predict(features))
+    if hasattr(estimator, "predict_proba"):
+        probabilities = estimator.predict_proba(features)
+    elif hasattr(estimator, "decision_function"):
+        probabilities = softmax(estimator.decision_function(features))
+    else:
+        return guesses, (guesses[:, None] == np.array(labels)).astype(float)
+    return guesses, pd.DataFrame(probabilities, columns=estimator.classes_).reindex(
+        columns=labels, fill_value=0.0
+    ).to_numpy()
+
+
+class Constant(Portable, name="constant/1"):
+    """Ignores the features: the commonest label with the labels' shares, or the mean of a number."""
+
+    def fit(self, features: object, y: Array) -> Self:
+        """Count the labels, or average the numbers."""
+        if y.dtype.kind == "f":
+            self.guess_ = float(y.mean())
+        else:
+            self.classes_, counts = np.unique(y, return_counts=True)
+            self.guess_, self.shares_ = self.classes_[counts.argmax()].item(), counts / len(y)
+        return self
+
+    def predict(self, features: Any) -> Array:
+        """The same guess for every row."""
+        return np.full(_length(features), self.guess_)
+
+    def predict_proba(self, features: Any) -> Array:
+        """The same shares for every row."""
+        return np.tile(self.shares_, (_length(features), 1))
+
+
+def _length(features: Any) -> int:
+    return features.shape[0] if hasattr(features, "shape") else len(features)

@@ -1,0 +1,97 @@
+"""Tree ensembles as plain arrays: fitted by scikit-learn, and walked here without it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from profiler.arrays import Array, offsets_of
+from profiler.jit import kernel
+from profiler.learn.portable import Portable
+
+
+class Trees(Portable, name="trees/1"):
+    """The sum of many trees' values. Features must not be missing.
+
+    Each tree is `(feature, threshold, left, right, value)`, with an entry for each node. A leaf's `left` is 0 or less,
+    and an inner node's value is the mean of the leaves below it.
+    """
+
+    def __init__(self, trees: Sequence[tuple[Array, ...]], bias: float = 0.0) -> None:
+        offsets = offsets_of(np.array([len(tree[0]) for tree in trees]))
+        feature, threshold, left, right, value = map(np.concatenate, zip(*trees, strict=True))
+        children = np.column_stack([left, right]) + np.repeat(offsets[:-1], np.diff(offsets))[:, None]
+        self.roots, self.bias = offsets[:-1].copy(), float(bias)
+        self.feature = np.where(left > 0, feature, -1).astype(np.int32)
+        self.children = np.where(left[:, None] > 0, children, 0).astype(np.int32)
+        self.threshold, self.value = threshold.astype(np.float64), value.astype(np.float64)
+
+    @classmethod
+    def of_forest(cls, forest: Any) -> "Trees":
+        """From a random or extra-trees forest of two classes. The sum is the probability of the second."""
+        trees = [estimator.tree_ for estimator in forest.estimators_]
+        return cls(
+            [(t.feature, t.threshold, t.children_left, t.children_right, t.value[:, 0, -1] / len(trees)) for t in trees]
+        )
+
+    @classmethod
+    def of_boosting(cls, boosting: Any) -> "Trees":
+        """From histogram gradient boosting with one output. The sum is the number, or the second class's log-odds."""
+        trees = []
+        for (predictor,) in boosting._predictors:  # scikit-learn has no public way to these.
+            nodes = predictor.nodes
+            value, count = nodes["value"].copy(), nodes["count"]
+            for node in np.flatnonzero(nodes["is_leaf"] == 0)[::-1]:
+                left, right = nodes["left"][node], nodes["right"][node]
+                value[node] = (value[left] * count[left] + value[right] * count[right]) / count[node]
+            trees.append((nodes["feature_idx"], nodes["num_threshold"], nodes["left"], nodes["right"], value))
+        return cls(trees, boosting._baseline_prediction.item())
+
+    def _walk(self, features: Array, credit: Array) -> Array:
+        sums = np.full(len(features), self.bias)
+        features = np.require(features, np.float32, "CW")
+        if features.shape[1] <= self.feature.max():
+            raise ValueError(f"The trees need {self.feature.max() + 1} features, and got {features.shape[1]}.")
+        _walk(features, self.roots, self.feature, self.threshold, self.children, self.value, sums, credit)
+        return sums
+
+    def __call__(self, features: Array) -> Array:
+        return self._walk(features, np.zeros((0, 0)))
+
+    def credit(self, features: Array) -> Array:
+        """How far each feature moved each row's sum, along the paths that it took (Saabas's method)."""
+        credit = np.zeros(features.shape)
+        self._walk(features, credit)
+        return credit
+
+    def check(self) -> None:
+        """Raise `ValueError` unless every walk stays within the arrays and ends, as a kernel checks neither."""
+        nodes, inner = len(self.feature), np.flatnonzero(self.feature >= 0)
+        sizes = len(self.threshold) == len(self.value) == nodes and self.children.shape == (nodes, 2)
+        if not (sizes and (self.children[inner] > inner[:, None]).all() and self.children.max() < nodes):
+            raise ValueError("its trees are malformed")
+        if not 0 <= self.roots.min() <= self.roots.max() < nodes:
+            raise ValueError("its trees are malformed")
+
+
+@kernel
+def _walk(
+    rows: Array,
+    roots: Array,
+    feature: Array,
+    threshold: Array,
+    children: Array,
+    value: Array,
+    sums: Array,
+    credit: Array,
+) -> None:
+    for root in roots:
+        for row in range(len(rows)):
+            node = np.uint64(root)
+            while feature[node] >= 0:
+                column = np.uint64(feature[node])
+                child = np.uint64(children[node, np.uint64(rows[row, column] > threshold[node])])
+                if len(credit):
+                    credit[row, column] += value[child] - value[node]
+                node = child
+            sums[row] += value[node]

@@ -1,0 +1,197 @@
+"""A model: a system fitted to a task."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from profiler.arrays import Array
+from profiler.contract import System, Task
+from profiler.corpus.corpus import Corpus
+from profiler.corpus.examples import Examples, draw
+from profiler.errors import ProfilerError, counted, listed
+from profiler.learn.per_target import PerTarget
+from profiler.options import Settings, call
+from profiler.predictions import DECIMALS
+
+logger = logging.getLogger(__name__)
+
+EVERY_LANGUAGE = "*"
+WITHHELD = "withheld"  # Beside a `reason`, the one target that it is about. Without it, a reason is about them all.
+_TYPES = {"label": "str", "labels": object, "number": float}
+Part = dict[str, Any]  # `features` and `classifier`, for one language or for all.
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A fitted system. `profiler.train` makes one, and `profiler.load_model` opens one.
+
+    Attributes:
+        task: Its task, with the labels that were learned filled in.
+        settings: The value of each of the task's and the system's options.
+        languages: Those that it was trained on. With none, it takes any.
+        fallback: The commonest labels in training, for PAN output where nothing better can be said.
+    """
+
+    task: Task
+    system: System
+    settings: Settings
+    parts: dict[str, Part]
+    languages: tuple[str, ...] = ()
+    fallback: dict[str, Any] = field(default_factory=dict)
+
+    def save(self, path: str | Path) -> None:
+        """Write the model as one zip of JSON and arrays."""
+        from profiler.models.archive import save_model
+
+        save_model(self, Path(path))
+
+    def examples(self, corpus: Corpus) -> Examples:
+        """What this model would predict for in a corpus."""
+        examples, _ = draw(self.task, corpus, self.settings)
+        examples.require(self.system)
+        return examples
+
+    def predict(self, examples: Examples, *, explain: bool = False) -> pd.DataFrame:
+        """A row for each example: its `table`, each target, `reason`, and a `target:label` column for each score.
+
+        A target is null, with a reason, where the language is not the model's or there is too little text.
+        """
+        return self.withhold(self.propose(examples, explain=explain))
+
+    def propose(self, examples: Examples, *, explain: bool = False) -> pd.DataFrame:
+        """What the system says, before `withhold` takes out what is doubtful or `guess` fills in what is missing."""
+        reasons, lang = examples.reasons(self.task), examples.table["lang"]
+        read = examples.documents.sizes > 0
+        foreign = read & (lang.notna() & ~lang.isin(self.languages)).to_numpy() & bool(self.languages)
+        if foreign.any():
+            reasons[foreign] = f"not in the model's languages ({listed(self.languages, 6)}): " + lang[foreign]
+        found = [
+            self._predict_part(part, examples.take(rows) if len(rows) < len(examples) else examples, explain).set_axis(
+                rows
+            )
+            for part, rows in self._route(lang, read & ~foreign)
+        ]
+        table = pd.concat(found) if found else pd.DataFrame()
+        reasons[np.setdiff1d(np.flatnonzero(pd.isna(reasons)), table.index)] = "its language could not be identified"
+        types = {target.name: _TYPES[target.kind] for target in self.task.targets}
+        scores = [f"{target.name}:{label}" for target in self.task.targets for label in target.labels]
+        columns = dict.fromkeys([*types, "reason", WITHHELD, *scores, *table.columns])
+        table = table.reindex(range(len(examples)), columns=list(columns))
+        table[WITHHELD] = np.where(pd.isna(reasons), table[WITHHELD].to_numpy(object), None)
+        table["reason"] = np.where(pd.isna(reasons), table["reason"].to_numpy(object), reasons)
+        return pd.concat([examples.table, table.astype(types | {"reason": "str"}).round(DECIMALS)], axis=1)
+
+    def withhold(self, proposed: pd.DataFrame) -> pd.DataFrame:
+        """Null, for a target and its scores, wherever there is a reason."""
+        table, doubted = proposed.drop(columns=WITHHELD), proposed["reason"].notna() & proposed[WITHHELD].isna()
+        for target in self.task.targets:
+            columns = [target.name, *(f"{target.name}:{label}" for label in target.labels)]
+            table.loc[doubted | (proposed[WITHHELD] == target.name), columns] = np.nan
+        if "explanation" in table:
+            table.loc[doubted, "explanation"] = None
+        return table
+
+    def guess(self, proposed: pd.DataFrame) -> pd.DataFrame:
+        """A value for every target, as PAN wants: the system's whatever the reason, or else the `fallback`."""
+        return proposed.drop(columns=WITHHELD).fillna(self.fallback)
+
+    def _route(self, lang: pd.Series, usable: Array) -> Iterator[tuple[Part, Array]]:
+        for name, part in self.parts.items():
+            rows = np.flatnonzero(usable if name == EVERY_LANGUAGE else usable & (lang == name).to_numpy())
+            if len(rows):
+                yield part, rows
+
+    def _predict_part(self, part: Part, examples: Examples, explain: bool) -> pd.DataFrame:
+        features = examples if part["features"] is None else part["features"].transform(examples)
+        table = part["classifier"].predict(features)
+        if len(table) != len(examples) or any(target.name not in table for target in self.task.targets):
+            raise ProfilerError(f"The system '{self.system.name}' must predict every target for every example.")
+        if explain:
+            if not self.explains:
+                raise ProfilerError(f"The system '{self.system.name}' cannot explain itself. Leave out --explain.")
+            table["explanation"] = part["classifier"].explain(features)
+        return table
+
+    @property
+    def explains(self) -> bool:
+        """Whether its classifier has an `explain` method."""
+        return all(hasattr(part["classifier"], "explain") for part in self.parts.values())
+
+
+def build(task: Task, system: System, settings: Settings, lang: str | None = None) -> Part:
+    """A system's features and classifier, not yet fitted."""
+    offered = {**settings, "task": task, "lang": lang}
+    features = None if system.features is None else call(system.features, **offered)
+    if system.joint:
+        return {"features": features, "classifier": call(system.classifier, **offered)}
+    classifier = PerTarget(task.targets, lambda target: call(system.classifier, target=target, **offered))
+    return {"features": features, "classifier": classifier}
+
+
+def untrained(task: Task, system: System, settings: Settings) -> Model:
+    """The model of a system that needs no training."""
+    fallback = {target.name: target.labels[0] for target in task.targets if target.kind == "label" and target.labels}
+    return Model(task, system, settings, {EVERY_LANGUAGE: build(task, system, settings)}, (), fallback)
+
+
+def fit(task: Task, system: System, settings: Settings, examples: Examples, truth: pd.DataFrame) -> Model:
+    """Fit a system to the examples that have enough text. `truth` has a row for each example."""
+    task, truth = with_labels(task, truth), truth[[target.name for target in task.targets]]
+    examples.require(system)
+    if not system.learns:
+        return untrained(task, system, settings)
+    usable = pd.isna(examples.reasons(task))
+    if not usable.any():
+        raise ProfilerError(f"None of the {counted(len(examples), task.unit)} has enough text of its own to train on.")
+    if not usable.all():
+        logger.info(
+            "Left out of training for too little text of their own: %s.", counted(int((~usable).sum()), task.unit)
+        )
+    lang = examples.table["lang"]
+    languages = tuple(sorted(lang[usable].dropna().unique()))
+    parts = {}
+    for name in languages if system.per_language and languages else [EVERY_LANGUAGE]:
+        rows = np.flatnonzero(usable if name == EVERY_LANGUAGE else usable & (lang == name).to_numpy())
+        parts[name] = build(task, system, settings, None if name == EVERY_LANGUAGE else name)
+        _fit_part(parts[name], examples.take(rows), truth.take(rows).reset_index(drop=True))
+    return Model(task, system, settings, parts, languages, _commonest(task, truth))
+
+
+def _fit_part(part: Part, examples: Examples, truth: pd.DataFrame) -> None:
+    features, transformer = examples, part["features"]
+    y = truth if truth.shape[1] > 1 else truth.iloc[:, 0]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The number of unique classes is greater")
+        if hasattr(transformer, "fit_transform"):
+            features = transformer.fit_transform(examples, y)
+        elif transformer is not None:
+            if hasattr(transformer, "fit"):
+                transformer.fit(examples, y)
+            features = transformer.transform(examples)
+        call(part["classifier"].fit, features, truth, groups=pd.factorize(examples.table["author_id"], sort=True)[0])
+
+
+def with_labels(task: Task, truth: pd.DataFrame) -> Task:
+    """The task, where targets that declare no labels have those in `truth`."""
+    targets = [
+        target
+        if target.labels or target.kind == "number"
+        else replace(target, labels=tuple(sorted(truth[target.name].explode().dropna().unique())))
+        for target in task.targets
+    ]
+    return replace(task, targets=tuple(targets))
+
+
+def _commonest(task: Task, truth: pd.DataFrame) -> dict[str, Any]:
+    """The commonest combination of labels, so that they never contradict each other, and the mean of each number."""
+    labels = [target.name for target in task.targets if target.kind == "label"]
+    commonest = dict(zip(labels, truth[labels].value_counts().sort_index().idxmax(), strict=True)) if labels else {}
+    return commonest | {
+        target.name: float(truth[target.name].mean()) for target in task.targets if target.kind == "number"
+    }

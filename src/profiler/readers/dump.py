@@ -1,0 +1,116 @@
+"""Read a dump: choose a reader for each file, and join what they give."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import pyarrow as pa
+
+from profiler import registry
+from profiler.contract import Reader
+from profiler.corpus.corpus import Corpus
+from profiler.errors import ProfilerError, listed
+from profiler.readers import tables
+from profiler.readers.ids import exact_ids, mark_rounded
+from profiler.readers.mapped import DATA_SUFFIXES, names_in
+from profiler.readers.merge import merge
+from profiler.readers.sources import Reading, Source
+from profiler.readers.tidy import tidy, to_arrow
+from profiler.work import progress
+
+FOLLOWS = "follows"
+_EDGE_NAMES = {
+    "follower_id": ("followerid", "follower", "source", "from", "userid"),
+    "followee_id": ("followeeid", "followee", "followedid", "followed", "followingid", "following", "target", "to"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Dump:
+    """A corpus, with the number of files of each format that it came from and of duplicates that were collapsed."""
+
+    corpus: Corpus
+    formats: dict[str, int]
+    duplicates: int = 0
+
+
+def _reader(source: Source) -> Reader | None:
+    # Strangers' readers come first, so that theirs can be a special case of one of ours.
+    readers = sorted(registry.declared(Reader), key=lambda r: (r.last_resort, registry.plugin_of(r).name == "core"))
+    return next((reader for reader in readers if reader.recognises(source)), None)
+
+
+def _unknown(source: Source) -> str:
+    if source.suffix in (".tar", ".tgz", ".7z", ".rar", ".zip"):
+        return "it is an archive that cannot be read in place. Unpack it first"
+    if source.suffix not in DATA_SUFFIXES:
+        return f"no reader takes '{source.suffix}' files. `profiler plugins` lists the formats"
+    if not source.head.strip():
+        return "it is empty"
+    names = listed((name.rstrip("{[")[:40] for name in names_in(source) if name.isprintable()), 30)
+    return f"none of its columns is known to hold the text ({names}). Name that one with --column text=NAME"
+
+
+def read_dump(sources: Sequence[Source], reading: Reading, where: object) -> Dump:
+    """The posts of these files. Among several, one that cannot be read is skipped and reported."""
+    found: dict[str, pd.DataFrame] = {}
+    formats: Counter[str] = Counter()
+    for source in progress(sources, "Reading"):
+        try:
+            reader = _reader(source)
+        except ProfilerError as error:
+            if len(sources) == 1:
+                raise
+            source.skip(0, str(error).removeprefix(source.name).strip(" ."))
+            continue
+        if reader is None:
+            if len(sources) == 1:
+                raise ProfilerError(f"{source.name}: {_unknown(source)}.")
+            if source.suffix in (*DATA_SUFFIXES, ".zip", ".tar", ".tgz") and source.suffix not in ("", ".txt"):
+                source.skip(0, _unknown(source))
+            continue
+        formats[reader.name] += 1
+        table = tidy(reader.read(source), source.name, twitter=reader.twitter, date_order=reading.date_order)
+        if table is not None:
+            found["/".join(source.parts)] = table
+    if not found:
+        raise reading.skips.nothing_readable(where)
+    corpus, duplicates = merge(found)
+    return Dump(corpus, dict(formats), duplicates)
+
+
+def read_frame(frame: pd.DataFrame, reading: Reading) -> Dump:
+    """The posts of a DataFrame, which is read as a Parquet file with the same columns would be."""
+    import pyarrow.parquet
+
+    stored = pa.BufferOutputStream()
+    pyarrow.parquet.write_table(to_arrow(frame), stored, compression="none", use_dictionary=False)
+    source = Source.of_bytes("The table", ".parquet", stored.getvalue().to_pybytes(), reading)
+    return read_dump([source], reading, source.name)
+
+
+def with_follows(dump: Dump, sources: Sequence[Source]) -> Dump:
+    """The dump with the follow edges of these tables. Edges may name accounts by id or by handle."""
+    edges = []
+    expected = {name for names in _EDGE_NAMES.values() for name in names}
+    for source in sources:
+        for columns, lines in tables.table_columns(source, expected, lambda _: True):
+            plain = {tables.plain_name(name): column for name, column in columns.items()}
+            ends = {
+                end: next((plain[name] for name in names if name in plain), None) for end, names in _EDGE_NAMES.items()
+            }
+            if any(column is None for column in ends.values()):
+                raise ProfilerError(
+                    f"{source.name} needs the columns follower_id and followee_id. It has: {listed(columns, 9)}."
+                )
+            table = pa.table({end: exact_ids(mark_rounded(column))[0] for end, column in ends.items()}).to_pandas()
+            for line in lines[table.isna().any(axis=1)]:
+                source.skip(int(line), "a follow edge whose id is missing or was rounded")
+            edges.append(table.dropna())
+    if not edges:
+        return dump
+    posts = dump.corpus.posts.dropna(subset="handle").drop_duplicates("handle")
+    ids = dict(zip(posts["handle"].str.lower(), posts["author_id"], strict=True))
+    follows = pd.concat(edges).apply(lambda end: end.str.lstrip("@").str.lower().map(ids).astype("str").fillna(end))
+    return replace(dump, corpus=replace(dump.corpus, follows=follows.drop_duplicates(ignore_index=True)))

@@ -1,0 +1,143 @@
+"""Cut a JSON file into records: its lines, or the outermost objects of an array or of indented JSON."""
+
+import codecs
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import IO
+
+import msgspec
+import numpy as np
+
+from profiler.arrays import Array
+from profiler.jit import kernel
+from profiler.readers.sources import DAMAGE, MOST_RECORD_BYTES, Reading, Source
+
+BLOCK_BYTES = 16 * 2**20
+MOST_KEYS = 2000
+SUFFIXES = (".json", ".jsonl", ".ndjson")
+Records = tuple[Sequence[bytes], Array]  # With the line on which each starts.
+
+_DOCUMENT = re.compile(r"\s*(window\.[\w.]+\s*=\s*)?\[\s*[{\]]|\s*\{[ \t]*[\r\n]")
+_KEY = re.compile(r'"([\w$][\w$ .:/-]{0,99})"\s*:\s*([{\[]?)')
+_QUOTE, _BACKSLASH, _NEWLINE, _OPEN, _CLOSE = b'"\\\n{}'
+
+
+def head_text(source: Source) -> str:
+    """The start of the file, in whichever Unicode encoding it has."""
+    return source.head.decode(json.detect_encoding(source.head), errors="replace")
+
+
+def is_json(source: Source) -> bool:
+    """Whether a file holds JSON, whatever its name."""
+    head = head_text(source)[: 2**16]
+    lines = [line for line in head.split("\n") if line.strip()]
+    return (
+        source.suffix in SUFFIXES
+        or bool(_DOCUMENT.match(head))
+        or 2 * sum(line[:2] == '{"' for line in lines) > len(lines)
+    )
+
+
+def keys_in(source: Source) -> list[str]:
+    """The keys near the start of a file, at any depth. One that holds an object or a list ends in its bracket."""
+    return list(dict.fromkeys(map("".join, _KEY.findall(head_text(source)))))
+
+
+def top_keys(source: Source, envelopes: Sequence[str]) -> list[str]:
+    """The keys of the file's posts. A label may first turn up in the last of them, so all are looked at."""
+    decoder = msgspec.json.Decoder(dict[str, msgspec.Raw])
+    keys: dict[str, object] = {}
+    for raw, _ in records(replace(source, reading=Reading())):
+        for record in raw:
+            with suppress(ValueError, msgspec.MsgspecError, RecursionError):  # Reported when the record is read.
+                keys |= (fields := decoder.decode(record))
+                for key in fields.keys() & envelopes:
+                    posts = msgspec.json.decode(fields[key], type=list[dict[str, msgspec.Raw]] | dict[str, msgspec.Raw])
+                    for post in posts if isinstance(posts, list) else [posts]:
+                        keys |= post
+    return [key for key in keys if not re.search(r'["\\\x00-\x1f]', key)][:MOST_KEYS] or [
+        key.rstrip("{[") for key in keys_in(source)
+    ]
+
+
+def records(source: Source) -> Iterator[Records]:
+    """Every record, in batches. A file that breaks off gives what it has, and the break is reported."""
+    cut = _objects if _DOCUMENT.match(head_text(source)) else _lines
+    line, rest = 1, b""
+    with source.open() as stream:
+        for block in _blocks(source, stream):
+            if len(rest) > MOST_RECORD_BYTES:
+                raise source.too_long(line)
+            found, starts, rest, passed = cut(rest, block)
+            yield found, starts + line
+            line += passed
+    if len(rest) > MOST_RECORD_BYTES:
+        raise source.too_long(line)
+    yield [rest], np.array([line])
+
+
+def _blocks(source: Source, stream: IO[bytes]) -> Iterator[bytes]:
+    """The stream as UTF-8, in blocks."""
+    encoding = json.detect_encoding(source.head)
+    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+    read = getattr(stream, "read1", stream.read)  # Unlike `read`, it loses nothing when the rest is damaged.
+    while True:
+        chunks, size = [], 0
+        try:
+            while size < BLOCK_BYTES and (chunk := read(BLOCK_BYTES)):
+                chunks.append(chunk)
+                size += len(chunk)
+        except DAMAGE as error:
+            source.skip(0, f"the rest of the file is damaged ({error})")
+            size = 0
+        block = b"".join(chunks)
+        yield block if encoding == "utf-8" else decoder.decode(block).encode()
+        if size < BLOCK_BYTES:
+            return
+
+
+def _lines(rest: bytes, block: bytes) -> tuple[Sequence[bytes], Array, bytes, int]:
+    lines = io.BytesIO(block).readlines() or [b""]  # Several times faster than `split`.
+    lines[0] = rest + lines[0]
+    rest = b"" if lines[-1].endswith(b"\n") else lines.pop()
+    return lines, np.arange(len(lines)), rest, len(lines)
+
+
+def _objects(rest: bytes, block: bytes) -> tuple[Sequence[bytes], Array, bytes, int]:
+    data = rest + block
+    spans = np.empty((data.count(b"{") + 1, 3), np.int64)
+    count = _find_objects(np.frombuffer(data, np.uint8), spans)
+    found = [data[start:end] for start, end in spans[:count, :2].tolist()]
+    return found, spans[:count, 2], data[spans[count, 0] :], spans[count, 2]
+
+
+@kernel
+def _find_objects(data: Array, spans: Array) -> int:
+    """Fill in the start, end and line of each whole object, then the start and line of what is left. Count the whole."""
+    count, depth, line, i = 0, 0, 0, 0
+    while i < len(data):
+        byte = data[np.uint64(i)]
+        if byte == _QUOTE and depth:
+            i += 1
+            while i < len(data) and data[np.uint64(i)] != _QUOTE and data[np.uint64(i)] != _NEWLINE:
+                i += 2 if data[np.uint64(i)] == _BACKSLASH else 1
+            line += i < len(data) and data[i] == _NEWLINE
+        elif byte == _NEWLINE:
+            line += 1
+        elif byte == _OPEN:
+            if depth == 0:
+                spans[count, 0], spans[count, 2] = i, line
+            depth += 1
+        elif byte == _CLOSE and depth:
+            depth -= 1
+            if depth == 0:
+                spans[count, 1] = i + 1
+                count += 1
+        i += 1
+    if depth == 0:
+        spans[count, 0], spans[count, 2] = len(data), line
+    return count

@@ -1,0 +1,140 @@
+"""Read a file through a format's mapping of fields."""
+
+from collections.abc import Iterable, Iterator
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from profiler.arrays import Array
+from profiler.corpus.posts import COLUMNS, TEXT
+from profiler.errors import ProfilerError, listed
+from profiler.options import resolve
+from profiler.readers import tables
+from profiler.readers.fields import Columns, Fields
+from profiler.readers.formats.generic import USUAL_NAMES
+from profiler.readers.ids import ID_COLUMNS, mark_rounded
+from profiler.readers.json_fields import json_columns
+from profiler.readers.json_records import SUFFIXES, is_json, keys_in, top_keys
+from profiler.readers.sources import Source
+from profiler.readers.tables import plain_name
+from profiler.readers.values import as_text, null_where, stated
+
+DATA_SUFFIXES = (*SUFFIXES, *tables.EXCEL, *tables.PARQUET, *tables.DELIMITED)
+LABEL_PREFIX = "label:"  # Keeps a label column apart from the names that formats and the core use.
+
+_names: WeakKeyDictionary[Source, list[str]] = WeakKeyDictionary()
+
+
+def _in_json(source: Source) -> bool:
+    return source.suffix not in (*tables.EXCEL, *tables.PARQUET) and is_json(source)
+
+
+def _expected(source: Source) -> set[str]:
+    return {plain_name(name) for name in [*" ".join(USUAL_NAMES.values()).split(), *source.reading.columns.values()]}
+
+
+def names_in(source: Source) -> list[str]:
+    """A table's column names, or the keys of a JSON file."""
+    if source not in _names:
+        _names[source] = keys_in(source) if _in_json(source) else tables.column_names(source, _expected(source))
+    return _names[source]
+
+
+def _marked(fields: Fields, names: Iterable[str], source: Source) -> bool:
+    found = {spelling for name in names for spelling in (plain_name(name), name if name.endswith(("{", "[")) else "")}
+    if fields.open_ended and "text" in source.reading.columns:
+        return (
+            plain_name(source.reading.columns["text"].split(".")[-1]) in found
+            or plain_name(source.reading.columns["text"]) in found
+        )
+    return any(
+        all((name if name[-1] in "{[" else plain_name(name)) in found for name in mark.split()) for mark in fields.marks
+    )
+
+
+def has_marks(fields: Fields, source: Source) -> bool:
+    """Whether a file is in the format that `fields` describes."""
+    return source.suffix in DATA_SUFFIXES and _marked(fields, names_in(source), source)
+
+
+def read_mapped(fields: Fields, source: Source) -> Iterator[pa.Table]:
+    """Batches with the mapped columns, and label columns under `LABEL_PREFIX`."""
+    paths = {name: each.split() for name, each in fields.paths.items()}
+    paths |= {name: [theirs] for name, theirs in source.reading.columns.items()}
+    in_json = _in_json(source)
+    if in_json:
+        flat = (
+            [key for key in top_keys(source, fields.envelopes) if key not in fields.envelopes]
+            if fields.open_ended
+            else []
+        )
+        nested = [path for each in paths.values() for path in each if not fields.open_ended or "." in path]
+        batches = json_columns(source, fields, list(dict.fromkeys(nested)), [*flat, *source.reading.labels])
+    else:
+        batches = tables.table_columns(source, _expected(source), lambda names: _marked(fields, names, source))
+    unseen = dict(source.reading.columns)
+    for found, lines in batches:
+        notices = found.pop("notice", None) if in_json else None
+        by_name = {plain_name(name): name for name in reversed(found)} if fields.open_ended or not in_json else {}
+        chosen = {
+            name: [
+                path if path in found else by_name[plain_name(path)]
+                for path in each
+                if path in found or plain_name(path) in by_name
+            ]
+            for name, each in paths.items()
+        }
+        if fields.open_ended and not in_json:
+            chosen = {name: each[:1] for name, each in chosen.items()}  # In a table, a second match is another thing.
+        unseen = {name: theirs for name, theirs in unseen.items() if not chosen[name]}
+        typed = in_json or source.suffix in tables.PARQUET
+        columns = {name: _first(name, [found[path] for path in each], typed) for name, each in chosen.items() if each}
+        columns.setdefault("text", pa.nulls(len(lines), TEXT))
+        if fields.adjust:
+            resolve(fields.adjust)(columns, source)
+        used = {path for name, each in chosen.items() if name in COLUMNS for path in each}
+        labels = [name for name in found if name not in used] if fields.open_ended or not in_json else []
+        labels = [name for name in [*labels, *source.reading.labels] if name in found]
+        table = {name: column for name, column in columns.items() if name in COLUMNS or name == "url"}
+        table |= {LABEL_PREFIX + name: as_text(found[name]) for name in labels}
+        yield pa.table(table).filter(_are_posts(source, columns, notices, lines))
+    if unseen:
+        seen = listed((name.rstrip("{[") for name in names_in(source)), 30)
+        raise ProfilerError(
+            f"{source.name} has no column '{next(iter(unseen.values()))}' for --column. It has: {seen}."
+        )
+
+
+def _first(name: str, candidates: list[pa.Array], typed: bool) -> pa.Array:
+    """In each row, the first candidate that has a value."""
+    if name in ID_COLUMNS:
+        candidates = [
+            each if typed and pa.types.is_large_string(each.type) else mark_rounded(each) for each in candidates
+        ]
+    first, *others = candidates
+    if not others:
+        return first
+    if name == "text":
+        texts = list(map(as_text, candidates))
+        return pc.coalesce(*(null_where(text, pc.equal(pc.binary_length(text), 0)) for text in texts[:-1]), texts[-1])
+    return pc.coalesce(
+        *(candidates if all(each.type == first.type != TEXT for each in others) else map(stated, candidates))
+    )
+
+
+def _are_posts(source: Source, columns: Columns, notices: pa.Array | None, lines: Array) -> Array:
+    """A mask of the rows that are posts. Those that are neither posts nor known notices are reported."""
+
+    def mask(column: pa.Array | None) -> Array:
+        return np.zeros(len(lines), bool) if column is None else column.fill_null(False).to_numpy(zero_copy_only=False)
+
+    posts = mask(columns["text"].is_valid())
+    for name in ("post_id", "repost_of_id"):
+        if name in columns and (name == "repost_of_id" or source.suffix in tables.PARQUET):
+            posts = posts | mask(columns[name].is_valid())
+    passed = mask(columns.get("skip"))
+    for line in lines[~posts & ~passed & ~mask(notices)]:
+        source.skip(int(line), "a record without text, so not a post")
+    return posts & ~passed

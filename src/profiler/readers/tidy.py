@@ -1,0 +1,115 @@
+"""From what a reader yields for one file to a posts table with exact ids, UTC times and label columns."""
+
+import logging
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from profiler.corpus.languages import language_codes
+from profiler.corpus.posts import COLUMNS, TEXT, TIME, posts_table
+from profiler.errors import counted
+from profiler.readers.fields import Columns
+from profiler.readers.ids import ID_COLUMNS, exact_ids, id_in_link
+from profiler.readers.mapped import LABEL_PREFIX
+from profiler.readers.times import read_times
+from profiler.readers.values import as_text, counts, flags, null_where, stated, to_array, trimmed
+
+logger = logging.getLogger(__name__)
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_INSTEAD = {"post_id": "made-up ids stand in", "author_id": "handles, or else made-up ids, stand in"}
+
+
+def to_arrow(batch: pd.DataFrame | pa.Table) -> pa.Table:
+    """A table in Arrow, whatever Python values its columns hold."""
+    if isinstance(batch, pa.Table):
+        return batch
+    columns = {}
+    for name, column in batch.items():
+        if column.dtype == object:
+            cells = column.where(column.notna(), None)
+            columns[str(name)] = to_array([_SURROGATE.sub("\ufffd", c) if isinstance(c, str) else c for c in cells])
+        else:
+            columns[str(name)] = pa.array(column)
+    return pa.table(columns)
+
+
+def _joined(batches: Iterable[pd.DataFrame | pa.Table]) -> Columns:
+    """The batches' columns end to end. One whose type differs between batches becomes text."""
+    tables = [table for table in map(to_arrow, batches) if len(table)]
+    columns = {}
+    for name in dict.fromkeys(name for table in tables for name in table.column_names):
+        parts = {i: table[name].combine_chunks() for i, table in enumerate(tables) if name in table.column_names}
+        if len({part.type for part in parts.values()}) > 1:
+            parts = {i: as_text(part) for i, part in parts.items()}
+        kind = next(iter(parts.values())).type
+        columns[name] = pa.concat_arrays(
+            [parts[i] if i in parts else pa.nulls(len(t), kind) for i, t in enumerate(tables)]
+        )
+    return columns
+
+
+def tidy(
+    batches: Iterable[pd.DataFrame | pa.Table], where: str, *, twitter: bool, date_order: str | None
+) -> pd.DataFrame | None:
+    """The posts table, then label columns under `LABEL_PREFIX`. Ids that the file lacks are null. None without posts."""
+    found = _joined(batches)
+    if not found:
+        return None
+    columns = _ids(found, where)
+    for name, kind in COLUMNS.items():
+        if name in columns or name not in found:
+            continue
+        if kind == TIME:
+            columns[name] = read_times(found[name], date_order, where)
+        elif name == "text":
+            columns[name] = pc.replace_substring(as_text(found[name]), "\0", "")
+        elif kind == TEXT:
+            columns[name] = pc.utf8_ltrim(trimmed(found[name]), "@")
+        else:
+            columns[name] = flags(found[name]) if kind == pa.bool_() else counts(found[name])
+        if kind in (TIME, pa.int64()) and columns[name].null_count > found[name].null_count:
+            _report_unread(where, name, stated(found[name]).filter(columns[name].is_null()).drop_null())
+    if "repost_of_id" in found:  # Even a ruined id says that the row is a repost.
+        named = _reference(stated(found["repost_of_id"])).is_valid()
+        columns["is_repost"] = pc.or_(columns["is_repost"].fill_null(False), named) if "is_repost" in columns else named
+    posts = posts_table(columns, twitter=twitter)
+    posts["lang"] = language_codes(posts["lang"])
+    labels = {
+        LABEL_PREFIX + name.removeprefix(LABEL_PREFIX): trimmed(column)
+        for name, column in found.items()
+        if name not in COLUMNS and name != "url"
+    }
+    return pd.concat([posts, pa.table(labels).to_pandas()], axis=1) if labels else posts
+
+
+def _reference(ids: pa.Array) -> pa.Array:
+    """An id of another post, where tools write 0, -1 or False for none."""
+    return null_where(ids, pc.is_in(ids, pa.array(["0", "0.0", "-1", "False", "false", "FALSE"], TEXT)))
+
+
+def _ids(found: Columns, where: str) -> Columns:
+    columns = {}
+    for name in (name for name in ID_COLUMNS if name in found):
+        ids, ruined = exact_ids(found[name])
+        if name == "post_id" and "url" in found and ids.null_count:
+            ids = pc.coalesce(ids, id_in_link(as_text(found["url"])))
+        if lost := pc.sum(pc.and_(ruined, ids.is_null())).as_py():
+            instead = _INSTEAD.get(name, "they are left empty")
+            logger.warning(
+                "%s: a spreadsheet or a float rounded %s in %s, so %s.", where, counted(lost, "id"), name, instead
+            )
+        columns[name] = ids if name in _INSTEAD else _reference(ids)
+    if "post_id" not in columns and "url" in found:
+        columns["post_id"] = id_in_link(as_text(found["url"]))
+    return columns
+
+
+def _report_unread(where: str, name: str, cells: pa.Array) -> None:
+    if len(cells):
+        logger.warning(
+            "%s: %s in %s could not be read, such as '%.60s'.", where, counted(len(cells), "value"), name, cells[0]
+        )

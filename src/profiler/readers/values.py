@@ -1,0 +1,90 @@
+"""Turn cells, as formats and spreadsheets spell them, into typed columns."""
+
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from profiler.corpus.posts import TEXT
+
+_NOTHING = pa.array(["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n"], TEXT)
+_YES = pa.array(["1", "1.0", "true", "t", "yes", "y", "verdadero", "wahr", "vrai"], TEXT)
+_SCALE = {"": 1, "k": 1e3, "m": 1e6}
+
+
+def to_array(values: Sequence[Any]) -> pa.Array:
+    """Python values as a column: of their own type if they have one in common, and otherwise as text."""
+    kinds = set(map(type, values)) - {type(None)}
+    try:
+        if kinds <= {str} or kinds in ({int}, {bool}):
+            return pa.array(values, TEXT if kinds <= {str} else None)
+    except OverflowError:
+        pass
+    return pa.array(list(map(cell_text, values)), TEXT)
+
+
+def cell_text(value: Any) -> str | None:
+    """One value as text. A float too large to be exact keeps its exponent, so that it is not taken for an id."""
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        return None if math.isnan(value) else f"{value:.16e}" if abs(value) >= 1e15 else repr(value).removesuffix(".0")
+    if isinstance(value, msgspec.Struct):
+        return None
+    if isinstance(value, list | dict | bool):
+        return json.dumps(value, ensure_ascii=False, default=lambda _: None)
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def as_text(column: pa.Array) -> pa.Array:
+    """Any column as text."""
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    if pa.types.is_floating(kind) or pa.types.is_nested(kind) or kind in (pa.binary(), pa.large_binary()):
+        return pa.array(list(map(cell_text, column.to_pylist())), TEXT)
+    return column.cast(TEXT)
+
+
+def null_where(column: pa.Array, mask: pa.Array) -> pa.Array:
+    """The column, with null where the mask is true."""
+    return pc.if_else(mask.fill_null(False), pa.scalar(None, column.type), column) if pc.any(mask).as_py() else column
+
+
+def trimmed(column: pa.Array) -> pa.Array:
+    """Text without its outer spaces, and null if nothing is left."""
+    column = pc.utf8_trim_whitespace(as_text(column))
+    return null_where(column, pc.equal(pc.binary_length(column), 0))
+
+
+def stated(column: pa.Array) -> pa.Array:
+    """Trimmed text, and null where it is one of the words that tools write for a missing value."""
+    column = trimmed(column)
+    if column.null_count == len(column) or pc.min(pc.binary_length(column)).as_py() > 4:
+        return column
+    return null_where(column, pc.is_in(pc.ascii_lower(column), _NOTHING))
+
+
+def flags(column: pa.Array) -> pa.Array:
+    """True where a cell says yes."""
+    return column if column.type == pa.bool_() else pc.is_in(pc.ascii_lower(trimmed(column)), _YES)
+
+
+def counts(column: pa.Array) -> pa.Array:
+    """Whole numbers, also from `1,234`, `1 234`, `12.0` and `1.2K`. Anything else is null."""
+    if pa.types.is_integer(column.type):
+        return column.cast(pa.int64(), safe=False)
+    text = pc.ascii_lower(trimmed(column))
+    grouped = pc.match_substring_regex(text, r"^\d{1,3}([,.' \x{a0}\x{202f}]\d{3})+([.,]0{1,2})?$")
+    text = pc.if_else(grouped, pc.replace_substring_regex(text, r"[.,]0{1,2}$|\D", ""), text)
+    parts = pc.extract_regex(
+        pc.replace_substring(text, ",", "."), r"^\+?(?P<number>\d{1,12}(?:\.\d+)?(?:e\+?0?\d)?) ?(?P<unit>[km]?)$"
+    )
+    scale = pa.array(list(_SCALE.values())).take(
+        pc.index_in(pc.struct_field(parts, "unit"), pa.array(list(_SCALE), TEXT))
+    )
+    return pc.round(pc.multiply(pc.struct_field(parts, "number").cast(pa.float64()), scale)).cast(
+        pa.int64(), safe=False
+    )

@@ -1,0 +1,110 @@
+"""Documents: the posts, or the beginnings of posts, that make up each example."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from profiler.arrays import Array, offsets_of, owners_of, take_rows, take_spans
+from profiler.errors import ProfilerError
+from profiler.text.counts import Sequences
+from profiler.text.scanner import Kind
+from profiler.text.tokens import Tokens
+
+# Twitter cuts a repost to 140 characters, of which `RT @name: ` takes up to 21 and a dropped link up to 24 more.
+REPOST_CHARACTERS = 90
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    """Document `i` is made of entries `offsets[i]` up to `offsets[i + 1]`.
+
+    Attributes:
+        tokens: The tokens of all the posts that entries refer to.
+        posts: Each entry's row in the posts table, and so in `tokens`.
+        starts, ends: Each entry's span in the flat arrays of `tokens`.
+    """
+
+    tokens: Tokens
+    _table: pd.DataFrame
+    posts: Array
+    starts: Array
+    ends: Array
+    offsets: Array
+
+    @classmethod
+    def of(cls, tokens: Tokens, table: pd.DataFrame, posts: Array, offsets: Array) -> "Documents":
+        """Documents of whole posts."""
+        return cls(tokens, table, posts, tokens.offsets[posts], tokens.offsets[posts + 1], offsets)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def sizes(self) -> Array:
+        """The number of posts in each document."""
+        return np.diff(self.offsets)
+
+    @property
+    def owners(self) -> Array:
+        """The document that each entry is in."""
+        return owners_of(self.offsets)
+
+    def column(self, name: str) -> pd.Series:
+        """A column of the posts table, with a value for each entry."""
+        if name == "repost_count":
+            raise ProfilerError("A feature asked for repost_count, which is known only later. Use `examples.history`.")
+        return self._table[name].take(self.posts).reset_index(drop=True)
+
+    def own(self) -> "Documents":
+        """Only what the authors wrote themselves."""
+        return self.where(~self._are_reposts)
+
+    def reposts(self) -> "Documents":
+        """Only the reposts, as `comparable` cuts them."""
+        return self.where(self._are_reposts).comparable()
+
+    def comparable(self) -> "Documents":
+        """With only as much of each repost as survives in every format's copy of it."""
+        reposts, tokens, ends = self._are_reposts, self.tokens, self.ends.copy()
+        limits = tokens.text_offsets[self.posts[reposts]] + REPOST_CHARACTERS
+        ends[reposts] = np.minimum(ends[reposts], np.searchsorted(tokens.ends, limits, side="right"))
+        return replace(self, ends=ends)
+
+    @property
+    def _are_reposts(self) -> Array:
+        return self._table["is_repost"].to_numpy()[self.posts]
+
+    def total(self, values: Array) -> Array:
+        """For each document, the sum of a value, or of a row of values, that each entry has."""
+        entries = len(self.posts)
+        return csr_array((np.ones(entries), np.arange(entries), self.offsets), (len(self), entries)) @ values
+
+    def mean(self, values: Array) -> Array:
+        """For each document, the mean of a value, or of a row of values, that each entry has. Zero if it has none."""
+        return (self.total(values).T / np.maximum(self.sizes, 1)).T
+
+    def positions(self) -> tuple[Array, Array]:
+        """Where the entries' tokens are in the flat arrays of `tokens`, and the offset at which each entry's start."""
+        return take_spans(self.starts, self.ends)
+
+    def hashes(self, kind: Kind) -> Sequences:
+        """Each entry's tokens of one kind, such as its hashtags."""
+        chosen = np.flatnonzero(self.tokens.kinds == kind)
+        starts, ends = np.searchsorted(chosen, self.starts), np.searchsorted(chosen, self.ends)
+        return Sequences(self.tokens.hashes[chosen], starts, ends, self.offsets)
+
+    def regroup(self, entries: Array, offsets: Array) -> "Documents":
+        """Other documents from these entries: number `i` has `entries[offsets[i]:offsets[i + 1]]`."""
+        return Documents(
+            self.tokens, self._table, self.posts[entries], self.starts[entries], self.ends[entries], offsets
+        )
+
+    def take(self, rows: Array) -> "Documents":
+        """The chosen documents."""
+        return self.regroup(*take_rows(self.offsets, rows))
+
+    def where(self, keep: Array) -> "Documents":
+        """The same documents, with only the entries that a mask keeps."""
+        return self.regroup(keep, offsets_of(keep)[self.offsets])

@@ -1,0 +1,70 @@
+"""The tweet tokeniser that every plugin shares."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from profiler.arrays import Array
+from profiler.text import characters
+from profiler.text.scanner import Kind, scan
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """The tokens of many texts, as flat arrays. Text `i` has tokens `offsets[i]` up to `offsets[i + 1]`.
+
+    Attributes:
+        codes: The code points of all texts.
+        text_offsets: Where each text starts in `codes`.
+        starts, ends: Each token's span in `codes`.
+        kinds, cases: Each token's `Kind` and `Case`.
+        gaps: What precedes each token: 0 nothing, 1 a space or the start of the text, 2 a line break.
+        hashes: A 64-bit hash of each token in lower case, without skin tones, and with runs of a letter or mark cut to
+            three. All links have the same hash, since their spelling depends on the format that they came in.
+    """
+
+    codes: Array
+    text_offsets: Array
+    offsets: Array
+    starts: Array
+    ends: Array
+    kinds: Array
+    cases: Array
+    gaps: Array
+    hashes: Array
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, text: int) -> list[str]:
+        """The tokens of one text, as they were written."""
+        return self.strings(range(self.offsets[:-1][text], self.offsets[1:][text]))
+
+    def strings(self, positions: Iterable[int]) -> list[str]:
+        """The tokens at these positions in the flat arrays, as they were written."""
+        return [self.codes[self.starts[i] : self.ends[i]].tobytes().decode("utf-32-le") for i in positions]
+
+    def hashes_without(self, *kinds: Kind) -> Array:
+        """The hashes, where every token of one of `kinds` says only its kind."""
+        masked = np.isin(np.arange(len(Kind)), kinds)[self.kinds]
+        return np.where(masked, self.kinds, self.hashes)
+
+
+def tokenize(texts: Iterable[str]) -> Tokens:
+    """Split texts into words, numbers, hashtags, mentions, links, emoji, emoticons and punctuation.
+
+    >>> tokenize(["Can't wait!!! #friday :-) https://t.co/x"])[0]
+    ["Can't", 'wait', '!!!', '#friday', ':-)', 'https://t.co/x']
+    """
+    array = pa.array(texts if isinstance(texts, pd.Series) else list(texts), pa.large_string())
+    if isinstance(array, pa.ChunkedArray):
+        array = array.combine_chunks()
+    codes, text_offsets = characters.decode(array)
+    offsets = np.zeros(len(text_offsets), np.int64)
+    # Room for a token at every character. Pages that are never written take no memory.
+    columns = [np.empty(len(codes), dtype) for dtype in (np.int64, np.int64, np.uint8, np.uint8, np.uint8, np.uint64)]
+    scan(codes, text_offsets, characters.CLASSES, characters.FOLDED, offsets, *columns)
+    return Tokens(codes, text_offsets, offsets, *(column[: offsets[-1]] for column in columns))

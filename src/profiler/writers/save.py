@@ -1,0 +1,67 @@
+"""Save tables through the declared writers, and clear a run's folder of tables that it made stale."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+
+from profiler import registry
+from profiler.contract import Writer
+from profiler.errors import ProfilerError
+from profiler.options import resolve
+from profiler.writers.atomic import replacing, write_text
+
+LEDGER = ".profiler-tables.json"
+
+
+def writer_for(path: Path) -> Writer:
+    """The writer that a file's suffix names."""
+    if not path.suffix:
+        raise ProfilerError(f"{path} has no suffix to give its format. Name it such as {path.name}.csv.")
+    return registry.find(Writer, path.suffix[1:].lower())
+
+
+def save_table(table: pd.DataFrame, path: Path) -> None:
+    """Write a table whole, in the format of its suffix."""
+    write = resolve(writer_for(path).write)
+    with replacing(path) as draft:
+        write(table, draft)
+
+
+def frame_digest(table: pd.DataFrame) -> str:
+    """A hash of a table's values."""
+    plain = table.astype({name: "str" for name in table if table[name].dtype == object})
+    return hashlib.sha256(
+        pd.util.hash_pandas_object(plain, index=False, categorize=False).to_numpy().tobytes()
+    ).hexdigest()
+
+
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def save_run_tables(folder: Path, tables: Mapping[str, pd.DataFrame], format: str | None, tasks: Iterable[str]) -> None:
+    """Write `<task>.<format>` for each table, unless `format` is None.
+
+    An earlier table of one of `tasks` goes if it says something else. A ledger in the folder tells which files a run
+    wrote, so that no other, and none that was edited since, is deleted.
+    """
+    path = folder / LEDGER
+    if format is None and not path.exists():
+        return
+    ledger: dict[str, list[str]] = {}
+    with suppress(FileNotFoundError, ValueError):
+        ledger = json.loads(path.read_text(encoding="utf-8"))
+    digests = {task: frame_digest(table.drop(columns="explanation", errors="ignore")) for task, table in tables.items()}
+    for task, table in tables.items() if format else ():
+        save_table(table, folder / f"{task}.{format}")
+        ledger[f"{task}.{format}"] = [digests[task], _file_digest(folder / f"{task}.{format}")]
+    for file in [file for file in folder.iterdir() if file.name in ledger and file.stem in tasks]:
+        said, written = ledger[file.name]
+        if said != digests.get(file.stem) and written == _file_digest(file):
+            file.unlink()
+    write_text(path, json.dumps({name: entry for name, entry in sorted(ledger.items()) if (folder / name).exists()}))
