@@ -63,3 +63,4 @@ from .text.tokens import Tokens as Tokens
 from .text.tokens import tokenize as tokenize
 from .text.views import view as view
 from .work import in_parallel as in_parallel
+from .work import progress as progress

@@ -1,3 +1,3 @@
-from profiler.cli.main import main
+from profiler.cli.main import program
 
-main()
+program()

@@ -20,6 +20,12 @@ def owners_of(offsets: Array) -> Array:
     return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
 
 
+def batches_of(sizes: Array, size: int) -> list[Array]:
+    """Row numbers in runs whose `sizes` add up to about `size`."""
+    batch = offsets_of(sizes)[:-1] // size
+    return np.split(np.arange(len(batch)), np.flatnonzero(np.diff(batch)) + 1)
+
+
 def take_spans(starts: Array, ends: Array) -> tuple[Array, Array]:
     """The flat positions that these spans cover, and the offsets of the spans among them."""
     offsets = offsets_of(ends - starts)

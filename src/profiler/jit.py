@@ -7,14 +7,19 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Without numba's runtime there is no reference counting, which would cost the tokeniser more than its own work.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
 
 def kernel(function: Function) -> Function:
     """Compile `function` with numba at its first call. It releases the GIL, so batches run on threads.
 
+    It fills the arrays that it is given, and cannot make new ones.
+
     The machine code is cached beside the source, or else in the user's cache folder. Where neither can be written,
     each process compiles it again.
     """
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    compiled = numba.njit(nogil=True, **_OPTIONS)
     dispatcher = compiled(function)
     try:
         dispatcher.enable_caching()
@@ -28,4 +33,4 @@ def subroutine(function: Function) -> Function:
 
     It must live in the file of the kernels that call it: numba notices a change to that file alone.
     """
-    return numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)(function)
+    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)

@@ -10,7 +10,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Each thread holds a batch in memory, and past this many the interpreter's lock leaves them waiting.
-MOST_THREADS = 6
+MOST_THREADS = 4
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:

@@ -1,9 +1,10 @@
 """The `profiler` command."""
 
+import gc
 import logging
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -128,16 +129,28 @@ def plugins() -> None:
     _print(show.plugins(profiler.plugins()))
 
 
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line. A user's mistake gets a sentence, and a bug a traceback."""
-    # Batches have their own threads, and BLAS's would only spin beside them.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     logger = logging.getLogger("profiler")
     logger.setLevel(logging.INFO)
-    logger.addHandler(logging.StreamHandler())
+    logger.addHandler(handler := logging.StreamHandler())
     try:
-        cli(prog_name="profiler")
+        cli(arguments, prog_name="profiler")
     except ProfilerError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
         sys.exit(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
+    finally:
+        logger.removeHandler(handler)
+
+
+def program() -> None:
+    """`main`, as a process of its own."""
+    # Importing the numerical libraries makes a million objects that live to the end. Searching them for garbage, then
+    # and at exit, would take a fifth of a usual run.
+    gc.set_threshold(200_000, 20, 100)
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # Idle BLAS threads would spin beside the batches'.
+    try:
+        main()
+    finally:
+        gc.freeze()

@@ -41,7 +41,8 @@ def features(
     def describe(authors: Array) -> pd.DataFrame:
         examples = every(per, corpus.of_authors(authors))
         described = [call(each.describe, examples, **settled).reset_index(drop=True) for each in sets]
-        return pd.concat([examples.table, *described], axis=1)
+        read = examples.documents.sizes > 0  # An unreadable author has no features, not features of zero.
+        return examples.table.join(pd.concat(described, axis=1)[read])
 
     table = pd.concat(in_parallel(describe, corpus.author_batches(BATCH_POSTS), "Features"), ignore_index=True)
     if output is not None:

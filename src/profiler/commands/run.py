@@ -1,7 +1,6 @@
 """`profiler run`."""
 
 import logging
-from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from profiler import registry
-from profiler.arrays import Array
+from profiler.arrays import Array, batches_of
 from profiler.commands.labelled import Names, names_of
 from profiler.contract import Task, Writer
 from profiler.corpus.corpus import Corpus
@@ -26,7 +25,7 @@ from profiler.writers.save import save_run_tables
 
 logger = logging.getLogger(__name__)
 
-BATCH_FILES, BATCH_POSTS = 320, 32_000
+BATCH_BYTES, BATCH_POSTS = 6 * 2**20, 40_000
 
 
 def run(
@@ -94,14 +93,14 @@ def _run_pan(
 ) -> pd.DataFrame:
     """Read, predict and write batch by batch, so that memory does not grow with the input."""
 
-    def run_batch(batch: Sequence[AuthorFile]) -> pd.DataFrame:
-        table = model.propose(model.examples(read_authors(batch)), explain=explain)
+    def run_batch(rows: Array) -> pd.DataFrame:
+        table = model.propose(model.examples(read_authors([files[row] for row in rows])), explain=explain)
         if draft is not None:
             write_authors(draft, model.task, model.guess(table))
         return table
 
     with nullcontext() if folder is None else drafting(folder) as draft:
-        batches = [files[start : start + BATCH_FILES] for start in range(0, len(files), BATCH_FILES)]
+        batches = batches_of(np.array([file.source.size for file in files]), BATCH_BYTES)
         table = pd.concat(in_parallel(run_batch, batches, model.task.name, jobs), ignore_index=True)
         if len(opened.skips.records) == len(files):
             raise opened.skips.nothing_readable(opened.name)
@@ -126,7 +125,7 @@ def predict_corpus(corpus: Corpus, model: Model, explain: bool = False, jobs: in
             return model.predict(examples.take(rows), explain=explain)
 
         _ = examples.documents  # Tokenised once, before the threads would each do it.
-        batches = np.array_split(np.arange(len(examples)), len(examples) // BATCH_POSTS + 1)
+        batches = batches_of(np.ones(len(examples), int), BATCH_POSTS)
     table = pd.concat(in_parallel(run_batch, batches, model.task.name, jobs), ignore_index=True)
     _report(model, table, "got null")
     return table

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from profiler.arrays import Array, offsets_of, take_rows
+from profiler.arrays import Array, batches_of, offsets_of, take_rows
 from profiler.corpus.languages import post_languages
 from profiler.errors import ProfilerError
 from profiler.text.documents import Documents
@@ -68,8 +68,7 @@ class Corpus:
 
     def author_batches(self, posts: int) -> list[Array]:
         """Rows of `authors` in batches of about this many posts."""
-        batch = self.timelines[1][:-1] // posts
-        return np.split(np.arange(len(batch)), np.flatnonzero(np.diff(batch)) + 1)
+        return batches_of(np.diff(self.timelines[1]), posts)
 
     def of_authors(self, rows: Array) -> "Corpus":
         """The part of the corpus that these rows of `authors` wrote."""

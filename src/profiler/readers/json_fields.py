@@ -17,6 +17,8 @@ from profiler.readers.json_records import records
 from profiler.readers.sources import Source
 from profiler.readers.values import to_array
 
+NOTICE = "(notice)"
+
 _STEP = re.compile(r"([^.\[]+)(?:\[([^\]]*)\])?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FAULTS = (ValueError, msgspec.MsgspecError, RecursionError)
@@ -178,7 +180,7 @@ def json_columns(
 ) -> Iterator[tuple[Columns, Array]]:
     """Batches of the values at `paths` and under the top-level keys `flat`, with each post's line.
 
-    A path that has no value in a batch has no column. `notice` marks the records that have one of the format's.
+    A path that has no value in a batch has no column. `NOTICE` marks the records that have one of the format's.
     """
     decoder = msgspec.json.Decoder(_record_type(fields, paths, flat))
     for raw, lines in records(source):
@@ -187,9 +189,10 @@ def json_columns(
         values = {path: _follow(path, found) for path in paths} | {
             key: _get(posts, key) for key in flat if key not in paths
         }
-        columns = {path: to_array(each) for path, each in values.items() if each.count(None) < len(each)}
+        arrays = {path: to_array(each) for path, each in values.items() if each.count(None) < len(each)}
+        columns = {path: array for path, array in arrays.items() if array.null_count < len(array)}
         notices = [to_array(each).is_valid() for key in fields.notices if any(each := _get(posts, key))]
         if notices:
-            columns["notice"] = pa.array(np.any(notices, axis=0))
+            columns[NOTICE] = pa.array(np.any(notices, axis=0))
         if posts:
             yield columns, lines

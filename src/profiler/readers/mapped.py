@@ -15,7 +15,7 @@ from profiler.readers import tables
 from profiler.readers.fields import Columns, Fields
 from profiler.readers.formats.generic import USUAL_NAMES
 from profiler.readers.ids import ID_COLUMNS, mark_rounded
-from profiler.readers.json_fields import json_columns
+from profiler.readers.json_fields import NOTICE, json_columns
 from profiler.readers.json_records import SUFFIXES, is_json, keys_in, top_keys
 from profiler.readers.sources import Source
 from profiler.readers.tables import plain_name
@@ -63,48 +63,51 @@ def read_mapped(fields: Fields, source: Source) -> Iterator[pa.Table]:
     """Batches with the mapped columns, and label columns under `LABEL_PREFIX`."""
     paths = {name: each.split() for name, each in fields.paths.items()}
     paths |= {name: [theirs] for name, theirs in source.reading.columns.items()}
-    in_json = _in_json(source)
-    if in_json:
-        flat = (
-            [key for key in top_keys(source, fields.envelopes) if key not in fields.envelopes]
-            if fields.open_ended
-            else []
-        )
-        nested = [path for each in paths.values() for path in each if not fields.open_ended or "." in path]
-        batches = json_columns(source, fields, list(dict.fromkeys(nested)), [*flat, *source.reading.labels])
-    else:
-        batches = tables.table_columns(source, _expected(source), lambda names: _marked(fields, names, source))
-    unseen = dict(source.reading.columns)
-    for found, lines in batches:
-        notices = found.pop("notice", None) if in_json else None
-        by_name = {plain_name(name): name for name in reversed(found)} if fields.open_ended or not in_json else {}
+    in_json, unseen = _in_json(source), dict(source.reading.columns)
+    by_plain_name = fields.open_ended or not in_json
+    for found, lines in _json_batches(fields, source, paths) if in_json else _table_batches(fields, source):
+        notices = found.pop(NOTICE, None) if in_json else None
+        spelled = {plain_name(name): name for name in reversed(found)} if by_plain_name else {}
         chosen = {
-            name: [
-                path if path in found else by_name[plain_name(path)]
-                for path in each
-                if path in found or plain_name(path) in by_name
-            ]
+            name: list(filter(None, (p if p in found else spelled.get(plain_name(p)) for p in each)))
             for name, each in paths.items()
         }
-        if fields.open_ended and not in_json:
-            chosen = {name: each[:1] for name, each in chosen.items()}  # In a table, a second match is another thing.
+        if fields.open_ended:
+            chosen = {
+                name: each[:1] for name, each in chosen.items()
+            }  # Among anyone's names, a second is another thing.
         unseen = {name: theirs for name, theirs in unseen.items() if not chosen[name]}
         typed = in_json or source.suffix in tables.PARQUET
         columns = {name: _first(name, [found[path] for path in each], typed) for name, each in chosen.items() if each}
         columns.setdefault("text", pa.nulls(len(lines), TEXT))
+        used = {path for name, each in chosen.items() if name in COLUMNS for path in each}
+        labels = [name for name in found if name in source.reading.labels or (by_plain_name and name not in used)]
+        columns |= {LABEL_PREFIX + name: as_text(found[name]) for name in labels}
         if fields.adjust:
             resolve(fields.adjust)(columns, source)
-        used = {path for name, each in chosen.items() if name in COLUMNS for path in each}
-        labels = [name for name in found if name not in used] if fields.open_ended or not in_json else []
-        labels = [name for name in [*labels, *source.reading.labels] if name in found]
-        table = {name: column for name, column in columns.items() if name in COLUMNS or name == "url"}
-        table |= {LABEL_PREFIX + name: as_text(found[name]) for name in labels}
-        yield pa.table(table).filter(_are_posts(source, columns, notices, lines))
+        kept = {
+            name: column
+            for name, column in columns.items()
+            if name in (*COLUMNS, "url") or name.startswith(LABEL_PREFIX)
+        }
+        yield pa.table(kept).filter(_are_posts(source, columns, notices, lines))
     if unseen:
         seen = listed((name.rstrip("{[") for name in names_in(source)), 30)
         raise ProfilerError(
             f"{source.name} has no column '{next(iter(unseen.values()))}' for --column. It has: {seen}."
         )
+
+
+def _table_batches(fields: Fields, source: Source) -> Iterator[tuple[Columns, Array]]:
+    return tables.table_columns(source, _expected(source), lambda names: _marked(fields, names, source))
+
+
+def _json_batches(fields: Fields, source: Source, paths: dict[str, list[str]]) -> Iterator[tuple[Columns, Array]]:
+    wanted = list(dict.fromkeys(path for each in paths.values() for path in each))
+    if not fields.open_ended:
+        return json_columns(source, fields, wanted, source.reading.labels)
+    keys = [key for key in top_keys(source, fields.envelopes) if key not in fields.envelopes]
+    return json_columns(source, fields, [path for path in wanted if "." in path and path.split(".")[0] in keys], keys)
 
 
 def _first(name: str, candidates: list[pa.Array], typed: bool) -> pa.Array:

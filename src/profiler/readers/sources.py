@@ -71,13 +71,21 @@ class Source:
     siblings: list["Source"] = field(repr=False)
     reading: Reading
     _open: Callable[[], IO[bytes]]
-    _stored_size: Callable[[], int]
+    _size: Callable[[], int]
     _compression: str
 
     @classmethod
     def of_bytes(cls, name: str, suffix: str, data: bytes, reading: Reading) -> "Source":
         """A file that is only in memory."""
         return cls(name, (name,), name, suffix, [], reading, partial(io.BytesIO, data), data.__len__, "")
+
+    @property
+    def size(self) -> int:
+        """Its size in bytes before any decompression of its own, or 0 if it is gone."""
+        try:
+            return self._size()
+        except OSError:
+            return 0
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -87,7 +95,7 @@ class Source:
                 yield stored
                 return
             with _DECOMPRESSORS[self._compression](stored) as stream:
-                yield io.BufferedReader(_Bounded(stream, self.name, self._stored_size()), 2**16)
+                yield io.BufferedReader(_Bounded(stream, self.name, self.size), 2**16)
 
     def read(self, most: int) -> bytes:
         """All of the file's bytes. Raises `OSError` if there are more than `most`, or they are damaged."""
@@ -190,7 +198,7 @@ def _members(path: str, parts: tuple[str, ...]) -> Iterator[_Found]:
                 f"{path}/{member.filename}",
                 parts + inside,
                 partial(archive.open, member),
-                partial(int, member.compress_size),
+                partial(int, member.file_size),
             )
 
 
@@ -198,7 +206,7 @@ def _file(path: str, parts: tuple[str, ...]) -> Iterator[_Found]:
     if path.lower().endswith(".zip"):
         yield from _members(path, parts)
     else:
-        yield path, parts, partial(open, path, "rb", buffering=2**16), partial(os.path.getsize, path)
+        yield path, parts, partial(open, path, "rb"), partial(os.path.getsize, path)
 
 
 def _folder(path: str, parts: tuple[str, ...], visited: frozenset[Path]) -> Iterator[_Found]:
@@ -221,10 +229,11 @@ def find_sources(path: Path, reading: Reading) -> list[Source]:
         raise ProfilerError(f"{path} is neither a file nor a folder. Save it to a file first.")
     found = _folder(str(path), (), frozenset()) if path.is_dir() else _file(str(path), (path.name,))
     sources: list[Source] = []
-    for name, parts, opener, size in sorted(found, key=lambda file: file[1]):
+    for name, parts, opener, size in found:
         stem, suffix = os.path.splitext(parts[-1])  # noqa: PTH122 (pathlib is slow over thousands of files)
         compression = suffix.lower() if suffix.lower() in _DECOMPRESSORS else ""
         if compression:
             stem, suffix = os.path.splitext(stem)  # noqa: PTH122
         sources.append(Source(name, parts, stem, suffix.lower(), sources, reading, opener, size, compression))
+    sources.sort(key=lambda source: (source.parts[:-1], source.stem, source.parts[-1]))
     return sources

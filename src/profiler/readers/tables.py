@@ -72,7 +72,7 @@ def _sheets(source: Source) -> Iterator[list[list[Any]]]:
             _check_workbook(source, zipfile.ZipFile(io.BytesIO(data)), len(data))
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
-            yield book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            yield book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
     except (python_calamine.CalamineError, *DAMAGE) as error:
         raise ProfilerError(f"{source.name} is not a readable workbook ({error}). Save it again.") from None
 

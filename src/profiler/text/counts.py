@@ -55,8 +55,8 @@ class Counts:
         return csr_array((values[: offsets[-1]], columns[: offsets[-1]], offsets), (len(offsets) - 1, self.width))
 
     def repetition(self) -> Array:
-        """For each row: its total, the share that is distinct, the commonest's share, and the chance that two agree."""
-        found = np.full((len(self.offsets) - 1, 4), np.nan, np.float32)
+        """For each row: its total, the share that is distinct, and the chance that two agree."""
+        found = np.full((len(self.offsets) - 1, 3), np.nan, np.float32)
         _repetition(self.offsets, self.counts, found)
         return found
 
@@ -117,12 +117,11 @@ def _weigh(
 @kernel
 def _repetition(offsets: Array, counts: Array, found: Array) -> None:
     for row in range(len(offsets) - 1):
-        total, most, pairs = 0, 0, 0
+        total, pairs = 0, 0
         for i in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
             count = np.int64(counts[i])
-            total, most, pairs = total + count, max(most, count), pairs + count * (count - 1)
+            total, pairs = total + count, pairs + count * (count - 1)
         found[row, 0] = total
         if total > 1:
             found[row, 1] = (offsets[row + 1] - offsets[row]) / total
-            found[row, 2] = most / total
-            found[row, 3] = pairs / (total * (total - 1))
+            found[row, 2] = pairs / (total * (total - 1))

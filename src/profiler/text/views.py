@@ -16,12 +16,11 @@ from profiler.text.scanner import EMOJI, FNV_PRIME, FNV_START, LINK, MENTION, NU
 TOKEN_VIEWS = {
     "words": "tokens in lower case",
     "stems": "the first five letters of each word",
-    "endings": "words, with only the last two letters of those longer than five",
     "shapes": "capitalisation, spacing and punctuation, without the words",
 }
 CHARACTER_VIEWS = {"characters": "characters in lower case", "cased": "characters as they were written"}
 VIEWS = TOKEN_VIEWS | CHARACTER_VIEWS
-_WORDS, _STEMS, _ENDINGS, _SHAPES = range(4)
+_WORDS, _STEMS, _SHAPES = range(3)
 
 
 def view(documents: Documents, name: str) -> Sequences:
@@ -76,12 +75,10 @@ def _token_symbols(
                 symbol = (symbol if kind == PUNCTUATION else shape) + np.uint64(gaps[t] > 0 or kind == LINK)
             elif kind == MENTION or kind == NUMBER:
                 symbol = np.uint64(kind)
-            elif which != _WORDS and kind == WORD and ends[t] - starts[t] > 5:
-                first, last = (starts[t], starts[t] + 5) if which == _STEMS else (ends[t] - 2, ends[t])
+            elif which == _STEMS and kind == WORD and ends[t] - starts[t] > 5:
                 symbol = FNV_START  # As the scanner hashes, so that a stem meets its bare word.
-                for i in range(np.uint64(first), np.uint64(last)):
+                for i in range(np.uint64(starts[t]), np.uint64(starts[t] + 5)):
                     symbol = (symbol ^ np.uint64(folded[np.uint64(codes[i])])) * FNV_PRIME
-                symbol += np.uint64(which == _ENDINGS)
             elif which == _STEMS and kind == EMOJI:
                 symbol = np.uint64(codes[starts[t]])  # Without what is joined to it.
             symbols[filled] = symbol

@@ -50,8 +50,9 @@ def table(columns: Columns, source: Source) -> None:
 def posts_table(columns: Columns, source: Source) -> None:
     """Take off the apostrophe that keeps a spreadsheet from running a cell."""
     if source.suffix == ".csv":
-        for name in ("text", "handle"):
-            columns[name] = pc.replace_substring_regex(_get(columns, name), f"^'({SHIELDED})", r"\1")
+        for name in list(columns):
+            cells = pc.replace_substring_regex(as_text(columns.pop(name)), f"^'({SHIELDED})", r"\1")
+            columns[re.sub(f":'(?={SHIELDED})", ":", name, count=1)] = cells
 
 
 def twitter_v1(columns: Columns, source: Source) -> None:

@@ -1,0 +1,77 @@
+"""Bots and gender, in English and Spanish: the PAN 2019 author profiling task."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import profiler
+from profiler import ByAuthor, Evaluator, FeatureSet, Option, PanFormat, System, Target, Task, accuracy, macro_f1
+
+TYPE = Target("type", ("bot", "human"))
+GENDER = Target("gender", ("bot", "female", "male"))
+MIN_TOKENS = 10
+
+TASK = Task(
+    "bot-gender",
+    "author",
+    (TYPE, GENDER),
+    evaluator=Evaluator(
+        (accuracy("type", "gender"), accuracy("type"), accuracy("gender"), macro_f1("type"), macro_f1("gender")),
+        ByAuthor(related=f"{__name__}.accounts:related_authors"),
+        by_language=True,
+    ),
+    default_system="stack",
+    min_tokens=MIN_TOKENS,
+    enough_posts=25,  # So many reposts and nothing else still show whether an account is a bot.
+    pan=PanFormat(default=True),
+    description="Bot or human, and a human's gender (PAN 2019)",
+)
+
+STACK = System(
+    "stack",
+    f"{__name__}.timelines:Timelines",
+    f"{__name__}.stack:Stack",
+    task=TASK.name,
+    joint=True,
+    model=Path(__file__).with_name("stack.model"),
+    description="The default: timeline statistics, n-grams and word lists, stacked and calibrated",
+)
+PUERTAS = System(
+    "puertas",
+    f"{__name__}.puertas:PuertasFeatures",
+    f"{__name__}.puertas:classifier",
+    task=TASK.name,
+    joint=True,
+    per_language=True,
+    options=(
+        Option(
+            "classifier",
+            "paper",
+            "The paper's choice is random forests, but logistic regression for Spanish gender.",
+            ("paper", "naive-bayes", "gaussian", "complement", "logistic-regression", "random-forest"),
+        ),
+        Option("ngrams", True, "Use word n-grams beside the 18 features."),
+    ),
+    description="Puertas et al. (2019): 18 sociolinguistic features and n-grams",
+)
+NGRAM_SVM = System(
+    "ngram-svm",
+    "profiler:HashedNgrams",
+    f"{__name__}.two_stage:linear_svms",
+    task=TASK.name,
+    joint=True,
+    per_language=True,
+    description="Word and character TF-IDF with linear SVMs",
+)
+FEATURES = (
+    FeatureSet(
+        "sociolinguistic", "author", f"{__name__}.puertas:sociolinguistic", description="The 18 of Puertas et al."
+    ),
+    FeatureSet(
+        "timeline", "author", f"{__name__}.statistics:named_statistics", description="Form and repetition of posts"
+    ),
+)
+
+
+@profiler.hookimpl
+def profiler_declare() -> Iterable[profiler.Declaration]:
+    return [TASK, STACK, PUERTAS, NGRAM_SVM, *FEATURES]
