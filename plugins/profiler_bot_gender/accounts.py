@@ -46,7 +46,7 @@ def _cluster(documents: Documents) -> Array:
     words = Sequences(documents.tokens.hashes, documents.starts, documents.ends, documents.offsets)
     similarity = sum((rows @ rows.T).toarray() for rows in (_unit_rows(words, 2), _unit_rows(_names(documents), 1)))
     groups = fcluster(
-        linkage(squareform((2 - similarity).clip(0), checks=False), "average"), 2 - SIMILARITY, "distance"
+        linkage(squareform(np.maximum(2 - similarity, 0), checks=False), "average"), 2 - SIMILARITY, "distance"
     )
     return groups if groups.max() >= FEWEST_GROUPS else np.arange(len(documents))
 

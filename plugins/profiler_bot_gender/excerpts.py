@@ -41,8 +41,8 @@ def pieces(documents: Documents) -> tuple[Documents, Array]:
 def excerpts(documents: Documents, shares: Array) -> tuple[Documents, Array]:
     """Timelines as other collections would have them, and the document that each came from.
 
-    A dump may hold a few posts of each author, no reposts, no replies, or only long posts or those with a link. Humans then
-    look more like bots, so a model has to see both in every one of these states. `shares` thins out large groups.
+    A dump may hold a few posts of each author, no reposts, no replies, or only long posts or those with a link. Humans
+    then look more like bots, so a model has to see both in each of these states. `shares` thins out large groups.
     """
     random, tokens, owners = np.random.default_rng(0), documents.tokens, documents.owners
     own = ~documents.column("is_repost").to_numpy()

@@ -9,7 +9,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from profiler import Array, Linear, ProfilerError, Trees, grouped_folds, progress
+from profiler import Array, Linear, ProfilerError, Trees, grouped_folds, progress, without_empty_columns
 from profiler_bot_gender.stack import BOT, FEMALE, Leanings, Stack, bot_inputs, gender_inputs, ngram_scores
 from profiler_bot_gender.timelines import Described, Training
 
@@ -40,16 +40,14 @@ class _NgramFitter:
     """Fits one language's n-gram models, on any part of its authors."""
 
     def __init__(self, whole: Described) -> None:
-        joined = hstack(whole.blocks, format="csr")
         self.rows, self.width = whole.rows, whole.blocks[0].shape[1]
-        self.used = np.flatnonzero(np.bincount(joined.indices, minlength=joined.shape[1]))
-        self.features = joined[:, self.used]  # Without the empty columns, the SVM's weights fit in the cache.
+        self.features, self.used = without_empty_columns(hstack(whole.blocks, format="csr"))
 
     def _fit(
         self, chosen: Array, y: Array, weights: Array, lengths: tuple[float, ...], cost: float
     ) -> tuple[Array, float]:
         rows, coefficients = self.rows[chosen[self.rows]], np.zeros(len(lengths) * self.width)
-        if len(np.unique(y[rows])) < 2 or not len(self.used):
+        if len(np.unique(y[rows])) < 2:
             return coefficients, 0.0
         scale, features = np.array(lengths)[self.used // self.width], self.features[chosen[self.rows]]
         features.data = features.data * scale[features.indices]
@@ -62,7 +60,7 @@ class _NgramFitter:
     def fit(self, chosen: Array, bot: Array, female: Array, weights: Array) -> list[Linear]:
         """A model for each block, with the outputs `BOT` and `FEMALE`."""
         fitted = self._fit(chosen, bot, weights, *BOT_NGRAMS), self._fit(chosen & ~bot, female, weights, *GENDER_NGRAMS)
-        coefficients, biases = zip(*fitted, strict=True)
+        coefficients, biases = [each for each, _ in fitted], [bias for _, bias in fitted]
         blocks = np.column_stack(coefficients).astype(np.float16).reshape(-1, self.width, 2)  # Rounded, to compress.
         return [Linear(block, np.array(biases) / len(blocks)) for block in blocks]
 

@@ -24,7 +24,7 @@ def _standard_moment(own: Documents, values: Array, power: int) -> Array:
 
 
 def sociolinguistic(examples: Examples) -> pd.DataFrame:
-    """The paper's 18 features, under its names and in its order. All but the retweet rate are of the author's own posts.
+    """The paper's 18 features, under its names and in its order. Only the retweet rate counts reposts.
 
     The paper describes both `stats_kur_word` and `kurtosis_avg_word` as a kurtosis of word size. Here the first is
     over the author's words, and the second over their posts' mean word sizes.

@@ -107,7 +107,7 @@ class Stack(Portable, name="bot-gender.stack/1"):
         count = np.bincount(rows)
         table = predictions(sigmoid(np.bincount(rows, bot) / count), sigmoid(np.bincount(rows, female) / count))
         silent = (np.bincount(rows, tokens).round() < MIN_TOKENS) & (table[TYPE.name] == "human")
-        return table.assign(reason=np.where(silent, NO_GENDER, None), withheld=np.where(silent, GENDER.name, None))
+        return table.join(pd.DataFrame({"reason": NO_GENDER, "withheld": GENDER.name}, table.index[silent]))
 
     def explain(self, languages: list[Described]) -> list[dict[str, object]]:
         """For each author and target, the strongest features and words."""

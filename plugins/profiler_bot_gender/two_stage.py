@@ -11,7 +11,7 @@ from profiler_bot_gender import GENDER, TYPE
 
 
 def predictions(bot: Array, female: Array) -> pd.DataFrame:
-    """Both targets from the chance of a bot, and of a woman if not a bot. The two labels never contradict each other."""
+    """Both targets from the chance of a bot, and of a woman if not a bot. The labels never contradict each other."""
     human = 1 - bot
     columns = scored(TYPE.name, TYPE.labels, np.column_stack([bot, human]))
     columns |= scored(GENDER.name, GENDER.labels, np.column_stack([bot, human * female, human * (1 - female)]))

@@ -40,6 +40,7 @@ from .jit import kernel as kernel
 from .learn.linear import Linear as Linear
 from .learn.linear import sigmoid as sigmoid
 from .learn.linear import softmax as softmax
+from .learn.linear import without_empty_columns as without_empty_columns
 from .learn.ngrams import HashedNgrams as HashedNgrams
 from .learn.ngrams import Ngrams as Ngrams
 from .learn.portable import Portable as Portable

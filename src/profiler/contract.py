@@ -161,7 +161,7 @@ class FeatureSet:
 
 @dataclass(frozen=True)
 class Analysis:
-    """For `profiler analyze`. `run` gets a `Corpus` and the predictions of `tasks` by name, and returns named tables."""
+    """For `profiler analyze`. `run` takes a `Corpus` and the predictions of `tasks` by name, and gives named tables."""
 
     name: str
     run: Callable[..., dict[str, pd.DataFrame]] | str

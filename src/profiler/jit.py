@@ -1,7 +1,7 @@
 """Compile a Python loop to machine code."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 
@@ -11,7 +11,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile `function` with numba at its first call. It releases the GIL, so batches run on threads.
 
     It fills the arrays that it is given, and cannot make new ones.
@@ -33,4 +33,5 @@ def subroutine(function: Function) -> Function:
 
     It must live in the file of the kernels that call it: numba notices a change to that file alone.
     """
-    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
+    return cast(Function, numba.njit(**options)(function))

@@ -38,7 +38,8 @@ def results(found: Sequence[Result]) -> Iterator[str]:
     """A line for each system, best first."""
     details, (first, *others) = found[0].details, found[0].scores.metrics.index
     others = [name for name in others if name.endswith("accuracy") or len(others) < 6][:8]
-    yield f"{details['task']} on {details['dataset']}: {counted(found[0].scores.examples, 'example')}, {details['split']}\n"
+    size = counted(found[0].scores.examples, "example")
+    yield f"{details['task']} on {details['dataset']}: {size}, {details['split']}\n"
     rows = [["system", first, "95% interval", *others, "seconds"]]
     for result in found:
         ranked = result.scores.metrics.loc[first]
@@ -58,10 +59,11 @@ def results(found: Sequence[Result]) -> Iterator[str]:
 def conversion(found: Conversion) -> Iterator[str]:
     """What was read."""
     posts, times = found.posts, found.posts["created_at"].dropna()
+    reposts, cut = posts["is_repost"].sum(), posts["truncated"].sum()
     languages = (f"{lang} {count:,}" for lang, count in posts["lang"].fillna("unknown").value_counts().items())
     rows = {
         "format": ", ".join(f"{name} ({counted(files, 'file')})" for name, files in found.formats.items()),
-        "posts": f"{len(posts):,} ({counted(posts['is_repost'].sum(), 'repost')}, {posts['truncated'].sum():,} cut short)",
+        "posts": f"{len(posts):,} ({counted(reposts, 'repost')}, {cut:,} cut short)",
         "authors": f"{posts['author_id'].nunique():,}",
         "dates": f"{times.min():%Y-%m-%d} to {times.max():%Y-%m-%d} (UTC)" if len(times) else "none",
         "languages": listed(languages, 6),
@@ -81,11 +83,12 @@ def _described(item: Declaration) -> Iterator[list[str]]:
         about += f" [per {item.unit}]"
     yield ["features" if isinstance(item, FeatureSet) else type(item).__name__.lower(), item.name, about.strip()]
     for option in getattr(item, "options", ()):
+        default = str(option.default).lower() if isinstance(option.default, bool) else option.default
         choices = f" One of {', '.join(option.choices)}." if option.choices else ""
         yield [
             "",
             "",
-            f"--set {option.name}={str(option.default).lower() if isinstance(option.default, bool) else option.default}: {option.help}{choices}",
+            f"--set {option.name}={default}: {option.help}{choices}",
         ]
 
 

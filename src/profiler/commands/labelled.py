@@ -79,7 +79,7 @@ def pan_truth(opened: Opened, task: Task, name: str | Path | None) -> pd.DataFra
         raise ProfilerError(
             f"The task '{task.name}' is not a PAN edition, so it takes its truth from a table's columns."
         )
-    files = truth_files(opened.sources, name and str(name))
+    files = truth_files(opened.sources, str(name) if name else None)
     if not files and name and Path(name).exists():
         files = find_sources(Path(name), opened.reading)
         files = truth_files(files, None) if Path(name).is_dir() else files

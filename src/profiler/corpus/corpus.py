@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,10 @@ import pandas as pd
 from profiler.arrays import Array, batches_of, offsets_of, take_rows
 from profiler.corpus.languages import post_languages
 from profiler.errors import ProfilerError
-from profiler.text.documents import Documents
-from profiler.text.tokens import Tokens, tokenize
+
+if TYPE_CHECKING:  # Reading alone needs no compiler.
+    from profiler.text.documents import Documents
+    from profiler.text.tokens import Tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +39,10 @@ class Corpus:
     earlier: pd.DataFrame | None = None
 
     @cached_property
-    def tokens(self) -> Tokens:
+    def tokens(self) -> "Tokens":
         """The tokens of every post, found once and shared by all tasks and systems."""
+        from profiler.text.tokens import tokenize
+
         return tokenize(self.posts["text"])
 
     @cached_property
@@ -46,8 +51,10 @@ class Corpus:
         sizes = np.bincount(self.post_authors, minlength=len(self.authors))
         return np.argsort(self.post_authors, kind="stable"), offsets_of(sizes)
 
-    def documents(self, posts: Array, offsets: Array) -> Documents:
+    def documents(self, posts: Array, offsets: Array) -> "Documents":
         """These rows of `posts`, grouped by `offsets`."""
+        from profiler.text.documents import Documents
+
         return Documents.of(self.tokens, self.posts, posts, offsets)
 
     def with_post_languages(self) -> "Corpus":

@@ -21,9 +21,9 @@ _NOT_LANGUAGE = re.compile(r"\S+://\S+|www\.\S+|[@#]\w+|[^\w\s'’¿¡]+|[\d_]+"
 
 def language_codes(codes: pd.Series) -> pd.Series:
     """ISO 639-1 codes. Twitter's `und`, `qme`, `zxx` and the like, and anything else that is not one, become null."""
-    distinct = pd.Series(codes.dropna().unique(), dtype="str")
+    rows, distinct = pd.factorize(codes)
     found = distinct.str.lower().str.extract(r"^\s*([a-z]{2})(?:[-_]\w+)*\s*$")[0].replace(_RETIRED_CODES)
-    return codes.map(dict(zip(distinct, found.mask(found.isin(["un", "xx"])), strict=True))).astype("str")
+    return pd.Series(found.mask(found.isin(["un", "xx"])).array.take(rows, allow_fill=True), codes.index)
 
 
 @cache
@@ -51,11 +51,12 @@ def author_languages(posts: pd.DataFrame, post_authors: Array, authors: int) -> 
     """
     own = ~posts["is_repost"].to_numpy()
     counted = own | (np.bincount(post_authors, own, authors) == 0)[post_authors]
-    table = pd.DataFrame({"author": post_authors, "lang": posts["lang"], "text": posts["text"]})[counted]
+    table = pd.DataFrame({"author": post_authors, "lang": posts["lang"].astype("category")})[counted]
     votes = table.groupby(["author", "lang"]).size().sort_values(ascending=False, kind="stable").reset_index()
-    langs = votes.drop_duplicates("author").set_index("author")["lang"].reindex(range(authors))
+    langs = votes.drop_duplicates("author").set_index("author")["lang"].astype("str").reindex(range(authors))
     coded = table.groupby("author")["lang"].transform("count") / table.groupby("author")["lang"].transform("size")
     unsure = table[coded < 0.25]
+    unsure = unsure.assign(text=posts["text"].take(unsure.index))
     sample = unsure.iloc[
         np.argsort(pd.util.hash_pandas_object(unsure["text"], index=False, categorize=False).to_numpy())
     ]

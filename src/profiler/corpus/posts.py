@@ -27,6 +27,7 @@ COLUMNS: dict[str, pa.DataType] = {
 }
 
 _REPOST_PREFIX = r"^RT @(?P<handle>[\w.@-]*\w)(?:: ?|\s|$)"
+_BLOCK = 2**19
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}  # The ampersand last, so that `&amp;lt;` is decoded once.
 
 
@@ -44,7 +45,7 @@ def posts_table(columns: Mapping[str, pa.Array], *, twitter: bool = True) -> pd.
     is_repost = pc.or_(table["is_repost"].fill_null(False), table["repost_of_id"].is_valid())
     if twitter:
         # Patterns see only the few rows that could match: a regular expression over every post costs more than parsing.
-        marked = pc.or_(pc.starts_with(text, "RT @"), _holds(text, "&"))
+        marked = pc.or_(pc.starts_with(text, "RT @"), holds(text, "&"))
         some = text.filter(marked)
         handles = pc.struct_field(pc.extract_regex(some, _REPOST_PREFIX), "handle")
         some = pc.replace_substring_regex(some, _REPOST_PREFIX, "", max_replacements=1)
@@ -59,8 +60,13 @@ def posts_table(columns: Mapping[str, pa.Array], *, twitter: bool = True) -> pd.
     return pa.table(table).to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get, use_threads=False)
 
 
-def _holds(text: pa.LargeStringArray, character: str) -> pa.BooleanArray:
+def holds(text: pa.LargeStringArray, character: str) -> pa.BooleanArray:
+    """A mask of the texts that have an ASCII character. Several times faster than Arrow's own search."""
     _, offsets, data = text.buffers()
     bounds = np.frombuffer(offsets, np.int64)[text.offset : text.offset + len(text) + 1]
-    found = np.flatnonzero(np.frombuffer(data or b"", np.uint8) == ord(character))
+    stored = np.frombuffer(data or b"", np.uint8)
+    blocks = range(0, len(stored) + 1, _BLOCK)
+    found = np.concatenate(
+        [start + np.flatnonzero(stored[start : start + _BLOCK] == ord(character)) for start in blocks]
+    )
     return pa.array(np.diff(np.searchsorted(found, bounds)) > 0)

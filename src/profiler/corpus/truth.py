@@ -1,6 +1,7 @@
 """Truth from a table's label columns, which are read as text."""
 
 import json
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -60,7 +61,7 @@ def _labels(column: pd.Series, target: Target) -> pd.Series:
 def _label_set(labels: pd.DataFrame, target: Target) -> pd.Series:
     """Each set as JSON text, which unlike a list can be compared and grouped."""
     columns = [label_column(labels, label) for label in target.labels]
-    flags = [None if column is None else flags_of(labels[column]) for column in columns]
+    flags: list[Any] = [None if column is None else flags_of(labels[column]) for column in columns]
     if bad := [label for label, flag in zip(target.labels, flags, strict=True) if flag is None]:
         raise ProfilerError(f"The truth for '{target.name}' needs a column of 0 and 1 for {listed(bad)}.")
     sets = pd.Series(map(json.dumps, label_sets(np.column_stack(flags), target.labels)), labels.index, "str")

@@ -82,4 +82,4 @@ def rmse(target: str) -> Metric:
 def usual_metrics(target: Target) -> tuple[Metric, ...]:
     """The metrics that people expect for this kind of target."""
     makers = {"label": (accuracy, macro_f1), "labels": (macro_f1,), "number": (pearson, rmse)}[target.kind]
-    return tuple(make(target.name) for make in makers)  # type: ignore[operator]
+    return tuple(make(target.name) for make in makers)

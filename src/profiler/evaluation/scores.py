@@ -71,7 +71,7 @@ def score(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame) -> Scores:
     languages = truth.groupby(truth["lang"].fillna("und")).indices if evaluator.by_language else {"": truth.index}
     resamples = int(np.clip(RESAMPLED_ROWS // len(truth), FEWEST_RESAMPLES, MOST_RESAMPLES))
     runs = {
-        lang: _measure(evaluator.metrics, *(table.take(rows) for table in (truth, predictions, baseline)), resamples)
+        lang: _measure(evaluator.metrics, truth.take(rows), predictions.take(rows), baseline.take(rows), resamples)
         for lang, rows in sorted(languages.items())
     }
     metrics = [_summary(evaluator, "", np.mean(list(runs.values()), axis=0))]

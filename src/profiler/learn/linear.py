@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from profiler.arrays import Array
 from profiler.learn.portable import Portable
@@ -20,6 +21,16 @@ def softmax(logits: Array) -> Array:
         logits = np.hstack([np.zeros_like(logits), logits])
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
+
+
+def without_empty_columns(features: csr_array) -> tuple[csr_array, Array]:
+    """The columns that hold anything, and which those are. Most hashed columns are empty, and slow a solver down."""
+    used = np.bincount(features.indices, minlength=features.shape[1]) > 0
+    used[0] = True
+    renumbered = (np.cumsum(used, dtype=np.int32) - 1)[features.indices]
+    return csr_array((features.data, renumbered, features.indptr), (features.shape[0], used.sum())), np.flatnonzero(
+        used
+    )
 
 
 class Linear(Portable, name="linear/1"):
@@ -40,6 +51,12 @@ class Linear(Portable, name="linear/1"):
     def scaled(self, scale: float, offset: Array | float = 0.0) -> "Linear":
         """The model whose outputs are `scale` times these, plus `offset`."""
         return Linear(self.weights * scale, self.bias * scale + offset)
+
+    def widened(self, columns: Array, width: int) -> "Linear":
+        """The model for rows of this width, of which it was fitted to these columns."""
+        weights = np.zeros((width, self.weights.shape[1]), np.float32)
+        weights[columns] = self.weights
+        return Linear(weights, self.bias)
 
     def __call__(self, features: Any) -> Array:
         # Not BLAS for dense rows: its rounding depends on how many there are, and so on the batch.

@@ -99,7 +99,8 @@ class HashedNgrams(Portable, name="hashed-ngrams/1"):
     def credit_words(self, documents: Documents, weights: Array) -> pd.DataFrame:
         """What each word adds to a linear score, from the blocks that count single words or stems.
 
-        `weights` has a row for each block. The columns are `document`, `position` (of the word's first token), `reposted` and `credit`.
+        `weights` has a row for each block. The columns are `document`, `position` (of the word's first token),
+        `reposted` and `credit`.
         """
         found = []
         matrices = self.transform_blocks(documents)

@@ -49,7 +49,7 @@ class Trees(Portable, name="trees/1"):
 
     def _walk(self, features: Array, credit: Array) -> Array:
         sums = np.full(len(features), self.bias)
-        features = np.require(features, np.float32, "CW")
+        features = np.require(features, np.float32, ["C", "W"])
         if features.shape[1] <= self.feature.max():
             raise ValueError(f"The trees need {self.feature.max() + 1} features, and got {features.shape[1]}.")
         _walk(features, self.roots, self.feature, self.threshold, self.children, self.value, sums, credit)

@@ -11,8 +11,11 @@ MOST_CELL_CHARACTERS = 2**20
 Row = tuple[int, Sequence[Any]]  # With its line.
 
 
-def delimited_rows(source: Source, delimiter: str, header: int, width: int) -> Iterator[Row]:
-    """Rows of `width` cells. A bad one costs its first line only, even if an open quote ran on into the next rows."""
+def delimited_rows(source: Source, delimiter: str, header: int, width: int, spaced: bool) -> Iterator[Row]:
+    """Rows of `width` cells. A bad one costs its first line only, even if an open quote ran on into the next rows.
+
+    With `spaced`, a space follows each delimiter.
+    """
     csv.field_size_limit(max(MOST_CELL_CHARACTERS, csv.field_size_limit()))
     again: deque[str] = deque()
     taken: list[str] = []
@@ -31,7 +34,7 @@ def delimited_rows(source: Source, delimiter: str, header: int, width: int) -> I
                 stream.readline(MOST_RECORD_BYTES)
             while True:
                 try:
-                    for row in csv.reader(lines(stream), delimiter=delimiter, strict=True):
+                    for row in csv.reader(lines(stream), delimiter=delimiter, skipinitialspace=spaced, strict=True):
                         if len(row) != width and any(map(str.strip, row)):
                             if len(row) < width or any(row[width:]):
                                 raise csv.Error(f"it has {len(row)} cells where the header has {width}")

@@ -11,6 +11,7 @@ ID_COLUMNS = ("post_id", "author_id", "repost_of_id", "repost_of_author", "reply
 TWITTER_EPOCH_MS = 1288834974657
 
 _EXPONENT = r"^\d([.,]\d+)?([eE]\+\d+|E\d\d)$|^\d[.,]\d+e\d+$"
+_GROUPED = r"^\d{1,3}([,. \x{a0}\x{202f}]\d{3}){2,}$"
 # How spreadsheets, rtweet and this package's own CSV shield a long number, and what a float column adds to a short one.
 _DRESSED = r"^(?:'(.+)|=\"(.*)\"|x(\d{5,})|(\d{1,15})\.0+)$"
 
@@ -21,6 +22,8 @@ def mark_rounded(column: pa.Array) -> pa.Array:
     One id cannot tell, since a real one may end in zeros. A column can: nearly all of its long ids do.
     """
     text = stated(column)
+    if pc.all(pc.ascii_is_decimal(text)).as_py() is False:
+        text = pc.if_else(pc.match_substring_regex(text, _GROUPED), pc.replace_substring_regex(text, r"\D", ""), text)
     long = pc.and_(pc.utf8_is_digit(text), pc.is_in(pc.binary_length(text), pa.array([18, 19], pa.int64())))
     ids = pc.unique(text.filter(long)[:2000]).to_pylist()
     zeros = [len(id_) - len(id_.rstrip("0")) for id_ in ids]
@@ -36,9 +39,7 @@ def exact_ids(column: pa.Array) -> tuple[pa.Array, pa.Array]:
     if pc.all(pc.ascii_is_decimal(text)).as_py() is not False:
         return text, pa.array(np.zeros(len(text), bool))
     text = pc.replace_substring_regex(text, _DRESSED, r"\1\2\3\4")
-    separated = pc.match_substring_regex(text, r"^\d{1,3}(,\d{3}){1,4}$")
-    text = pc.if_else(separated, pc.replace_substring(text, ",", ""), text)
-    ruined = pc.match_substring_regex(text, _EXPONENT + r"|^\d{16,}\.0+$|^\d{1,3}(,\d{3}){5,}$").fill_null(False)
+    ruined = pc.match_substring_regex(text, _EXPONENT + r"|^\d{16,}\.0+$").fill_null(False)
     return null_where(text, ruined), ruined
 
 

@@ -76,7 +76,9 @@ class Opened:
     @property
     def language(self) -> str | None:
         """The language that the input's own folder is named after, if any."""
-        return self.path and language_code((self.path if self.path.is_dir() else self.path.parent).resolve().name)
+        if self.path is None:
+            return None
+        return language_code((self.path if self.path.is_dir() else self.path.parent).resolve().name)
 
     def read_pan(self, files: Sequence[AuthorFile]) -> Corpus:
         """The corpus of some of `pan_files`."""

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress, count, islice
 from operator import attrgetter
 from typing import Any
 
@@ -15,12 +16,14 @@ from profiler.arrays import Array
 from profiler.readers.fields import Columns, Fields
 from profiler.readers.json_records import records
 from profiler.readers.sources import Source
-from profiler.readers.values import to_array
+from profiler.readers.values import joined, to_array
 
-NOTICE = "(notice)"
+NOTICE, _LINE = "(notice)", "(line)"
+BLOCKS_IN_A_BATCH = 32
 
 _STEP = re.compile(r"([^.\[]+)(?:\[([^\]]*)\])?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+Steps = tuple[tuple[str, str], ...]  # Each a key, and what selects from a list under it.
 _FAULTS = (ValueError, msgspec.MsgspecError, RecursionError)
 
 
@@ -72,15 +75,45 @@ def _select(items: Any, selector: str) -> Any:
     return matching[0] if matching else None
 
 
-def _follow(path: str, found: dict[str, list[Any]]) -> list[Any]:
-    """A path's value in each post. `found` keeps the values of the paths followed so far, from the empty one."""
-    reached = ""
-    for key, selector in _STEP.findall(path):
-        parents, reached = found[reached], f"{reached}/{key}[{selector}]"
-        if reached not in found:
-            values = _get(parents, key) if any(parents) else []
-            found[reached] = [value and _select(value, selector) for value in values] if selector else values
-    return found[reached]
+class _Follower:
+    """Follows paths through a batch of posts, a step at a time for all, leaving behind those without a value."""
+
+    def __init__(self, posts: list[Any]) -> None:
+        self.size = len(posts)
+        self.reached: dict[Steps, tuple[list[Any], Array | None]] = {(): (posts, None)}
+
+    def _values(self, steps: Steps) -> tuple[list[Any], Array | None]:
+        """The values at the end of the steps, and their posts' rows unless every post got there."""
+        parents, rows = self._holders(steps[:-1])
+        values, selector = _get(parents, steps[-1][0]), steps[-1][1]
+        return [value and _select(value, selector) for value in values] if selector else values, rows
+
+    def _holders(self, steps: Steps) -> tuple[list[Any], Array | None]:
+        if steps not in self.reached:
+            values, rows = self._values(steps)
+            holders = list(filter(None, values))
+            if len(holders) < len(values):
+                kept = np.fromiter(compress(count(), values), np.int64, len(holders))
+                rows = kept if rows is None else rows[kept]
+            self.reached[steps] = holders, rows
+        return self.reached[steps]
+
+    def column(self, steps: Steps) -> pa.Array | None:
+        """Each post's value, or None if no post has one."""
+        values, rows = self._values(steps)
+        array = to_array(values)
+        if array.null_count == len(array):
+            return None
+        if rows is None:
+            return array
+        places = np.full(self.size, -1)
+        places[rows] = np.arange(len(rows))
+        return array.take(pa.array(places, mask=places < 0))
+
+    def has(self, key: str) -> Array:
+        """A mask of the posts that have something under a key."""
+        rows = self._holders(((key, ""),))[1]
+        return np.ones(self.size, bool) if rows is None else np.bincount(rows, minlength=self.size) > 0
 
 
 def _items(value: Any) -> list[Any]:
@@ -170,8 +203,8 @@ def _open_envelopes(fields: Fields, decoded: list[Any], lines: Array) -> tuple[l
         for record, posts in zip(decoded, pages, strict=True):
             if posts and fields.includes:
                 _fill_in(fields, record, posts)
-        pages = [[record] if posts is None else posts for record, posts in zip(decoded, pages, strict=True)]
-        decoded, lines = [post for posts in pages for post in posts], np.repeat(lines, list(map(len, pages)))
+        opened = [[record] if posts is None else posts for record, posts in zip(decoded, pages, strict=True)]
+        decoded, lines = [post for posts in opened for post in posts], np.repeat(lines, list(map(len, opened)))
     return decoded, lines
 
 
@@ -183,16 +216,21 @@ def json_columns(
     A path that has no value in a batch has no column. `NOTICE` marks the records that have one of the format's.
     """
     decoder = msgspec.json.Decoder(_record_type(fields, paths, flat))
-    for raw, lines in records(source):
-        posts, lines = _open_envelopes(fields, *_decode(decoder, raw, lines, source))
-        found = {"": posts}
-        values = {path: _follow(path, found) for path in paths} | {
-            key: _get(posts, key) for key in flat if key not in paths
-        }
-        arrays = {path: to_array(each) for path, each in values.items() if each.count(None) < len(each)}
-        columns = {path: array for path, array in arrays.items() if array.null_count < len(array)}
-        notices = [to_array(each).is_valid() for key in fields.notices if any(each := _get(posts, key))]
-        if notices:
-            columns[NOTICE] = pa.array(np.any(notices, axis=0))
-        if posts:
-            yield columns, lines
+    steps = {path: tuple(_STEP.findall(path)) for path in paths} | {
+        key: ((key, ""),) for key in flat if key not in paths
+    }
+
+    def tables() -> Iterator[pa.Table]:
+        for raw, lines in records(source):
+            posts, lines = _open_envelopes(fields, *_decode(decoder, raw, lines, source))
+            follower = _Follower(posts)
+            columns = {path: column for path in steps if (column := follower.column(steps[path])) is not None}
+            if fields.notices:
+                columns[NOTICE] = np.any([follower.has(key) for key in fields.notices], axis=0)
+            yield pa.table(columns | {_LINE: lines})
+
+    # Blocks are small, so that their objects stay in the processor's cache. What follows is faster on large batches.
+    blocks = filter(len, tables())
+    while batch := joined(list(islice(blocks, BLOCKS_IN_A_BATCH))):
+        lines = batch.pop(_LINE).to_numpy()
+        yield batch, lines

@@ -13,17 +13,16 @@ import msgspec
 import numpy as np
 
 from profiler.arrays import Array
-from profiler.jit import kernel
 from profiler.readers.sources import DAMAGE, MOST_RECORD_BYTES, Reading, Source
+from profiler.work import ahead
 
-BLOCK_BYTES = 16 * 2**20
+BLOCK_BYTES = 2 * 2**20
 MOST_KEYS = 2000
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 Records = tuple[Sequence[bytes], Array]  # With the line on which each starts.
 
 _DOCUMENT = re.compile(r"\s*(window\.[\w.]+\s*=\s*)?\[\s*[{\]]|\s*\{[ \t]*[\r\n]")
 _KEY = re.compile(r'"([\w$][\w$ .:/-]{0,99})"\s*:\s*([{\[]?)')
-_QUOTE, _BACKSLASH, _NEWLINE, _OPEN, _CLOSE = b'"\\\n{}'
 
 
 def head_text(source: Source) -> str:
@@ -66,10 +65,15 @@ def top_keys(source: Source, envelopes: Sequence[str]) -> list[str]:
 
 def records(source: Source) -> Iterator[Records]:
     """Every record, in batches. A file that breaks off gives what it has, and the break is reported."""
-    cut = _objects if _DOCUMENT.match(head_text(source)) else _lines
+    cut = _lines
+    if _DOCUMENT.match(head_text(source)):
+        from profiler.readers.json_objects import cut_objects  # Not at the top: it costs importing numba.
+
+        cut = cut_objects
     line, rest = 1, b""
     with source.open() as stream:
-        for block in _blocks(source, stream):
+        blocks = _blocks(source, stream)
+        for block in ahead(blocks) if source.compression else blocks:
             if len(rest) > MOST_RECORD_BYTES:
                 raise source.too_long(line)
             found, starts, rest, passed = cut(rest, block)
@@ -105,39 +109,3 @@ def _lines(rest: bytes, block: bytes) -> tuple[Sequence[bytes], Array, bytes, in
     lines[0] = rest + lines[0]
     rest = b"" if lines[-1].endswith(b"\n") else lines.pop()
     return lines, np.arange(len(lines)), rest, len(lines)
-
-
-def _objects(rest: bytes, block: bytes) -> tuple[Sequence[bytes], Array, bytes, int]:
-    data = rest + block
-    spans = np.empty((data.count(b"{") + 1, 3), np.int64)
-    count = _find_objects(np.frombuffer(data, np.uint8), spans)
-    found = [data[start:end] for start, end in spans[:count, :2].tolist()]
-    return found, spans[:count, 2], data[spans[count, 0] :], spans[count, 2]
-
-
-@kernel
-def _find_objects(data: Array, spans: Array) -> int:
-    """Fill in the start, end and line of each whole object, then the start and line of what is left. Count the whole."""
-    count, depth, line, i = 0, 0, 0, 0
-    while i < len(data):
-        byte = data[np.uint64(i)]
-        if byte == _QUOTE and depth:
-            i += 1
-            while i < len(data) and data[np.uint64(i)] != _QUOTE and data[np.uint64(i)] != _NEWLINE:
-                i += 2 if data[np.uint64(i)] == _BACKSLASH else 1
-            line += i < len(data) and data[i] == _NEWLINE
-        elif byte == _NEWLINE:
-            line += 1
-        elif byte == _OPEN:
-            if depth == 0:
-                spans[count, 0], spans[count, 2] = i, line
-            depth += 1
-        elif byte == _CLOSE and depth:
-            depth -= 1
-            if depth == 0:
-                spans[count, 1] = i + 1
-                count += 1
-        i += 1
-    if depth == 0:
-        spans[count, 0], spans[count, 2] = len(data), line
-    return count

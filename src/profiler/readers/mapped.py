@@ -20,6 +20,7 @@ from profiler.readers.json_records import SUFFIXES, is_json, keys_in, top_keys
 from profiler.readers.sources import Source
 from profiler.readers.tables import plain_name
 from profiler.readers.values import as_text, null_where, stated
+from profiler.work import ahead
 
 DATA_SUFFIXES = (*SUFFIXES, *tables.EXCEL, *tables.PARQUET, *tables.DELIMITED)
 LABEL_PREFIX = "label:"  # Keeps a label column apart from the names that formats and the core use.
@@ -44,11 +45,8 @@ def names_in(source: Source) -> list[str]:
 
 def _marked(fields: Fields, names: Iterable[str], source: Source) -> bool:
     found = {spelling for name in names for spelling in (plain_name(name), name if name.endswith(("{", "[")) else "")}
-    if fields.open_ended and "text" in source.reading.columns:
-        return (
-            plain_name(source.reading.columns["text"].split(".")[-1]) in found
-            or plain_name(source.reading.columns["text"]) in found
-        )
+    if "text" in fields.marks and (text := source.reading.columns.get("text")):
+        return not found.isdisjoint([plain_name(text), plain_name(text.split(".")[-1])])
     return any(
         all((name if name[-1] in "{[" else plain_name(name)) in found for name in mark.split()) for mark in fields.marks
     )
@@ -65,7 +63,7 @@ def read_mapped(fields: Fields, source: Source) -> Iterator[pa.Table]:
     paths |= {name: [theirs] for name, theirs in source.reading.columns.items()}
     in_json, unseen = _in_json(source), dict(source.reading.columns)
     by_plain_name = fields.open_ended or not in_json
-    for found, lines in _json_batches(fields, source, paths) if in_json else _table_batches(fields, source):
+    for found, lines in ahead(_json_batches(fields, source, paths) if in_json else _table_batches(fields, source)):
         notices = found.pop(NOTICE, None) if in_json else None
         spelled = {plain_name(name): name for name in reversed(found)} if by_plain_name else {}
         chosen = {
@@ -112,6 +110,8 @@ def _json_batches(fields: Fields, source: Source, paths: dict[str, list[str]]) -
 
 def _first(name: str, candidates: list[pa.Array], typed: bool) -> pa.Array:
     """In each row, the first candidate that has a value."""
+    if name != "text" and typed and not candidates[0].null_count:
+        candidates = candidates[:1]
     if name in ID_COLUMNS:
         candidates = [
             each if typed and pa.types.is_large_string(each.type) else mark_rounded(each) for each in candidates
@@ -133,10 +133,17 @@ def _are_posts(source: Source, columns: Columns, notices: pa.Array | None, lines
     def mask(column: pa.Array | None) -> Array:
         return np.zeros(len(lines), bool) if column is None else column.fill_null(False).to_numpy(zero_copy_only=False)
 
-    posts = mask(columns["text"].is_valid())
-    for name in ("post_id", "repost_of_id"):
-        if name in columns and (name == "repost_of_id" or source.suffix in tables.PARQUET):
-            posts = posts | mask(columns[name].is_valid())
+    def any_of(names: Iterable[str]) -> Array:
+        return np.any(
+            [mask(None), *(mask(stated(columns[name]).is_valid()) for name in names if name in columns)], axis=0
+        )
+
+    posts = mask(pc.greater(pc.binary_length(as_text(columns["text"])), 0))
+    if not posts.all():
+        # A picture is a post without text. A row of totals is not, and has no author or time where the others do.
+        signs = [name for name in ("author_id", "handle", "created_at") if name in columns]
+        blank = mask(columns["text"].is_valid()) | (source.suffix in tables.PARQUET)
+        posts = posts | any_of(["repost_of_id"]) | (blank & (any_of(signs) if signs else True))
     passed = mask(columns.get("skip"))
     for line in lines[~posts & ~passed & ~mask(notices)]:
         source.skip(int(line), "a record without text, so not a post")

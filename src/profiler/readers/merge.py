@@ -42,6 +42,8 @@ def merge(tables: dict[str, pd.DataFrame]) -> tuple[Corpus, int]:
 
 def _name_authors(table: pd.DataFrame) -> None:
     """Where a row has only a handle, take that handle's id from other rows, or else the handle in one spelling."""
+    if not table["author_id"].hasnans and table["repost_of_author"].dropna().str.isdigit().all():
+        return
     known = table[["handle", "author_id"]].dropna(subset="handle").drop_duplicates()
     known = known.assign(key=known["handle"].str.lower())
     ids = known.dropna().drop_duplicates(["key", "author_id"])
@@ -50,16 +52,19 @@ def _name_authors(table: pd.DataFrame) -> None:
     if table["author_id"].hasnans:
         table["author_id"] = table["author_id"].fillna(table["handle"].str.lower().map(names).astype("str"))
     originals = table["repost_of_author"].dropna()
-    table.loc[originals.index, "repost_of_author"] = originals.str.lower().map(names).astype("str").fillna(originals)
+    if len(originals := originals[~originals.str.isdigit()]):
+        table.loc[originals.index, "repost_of_author"] = (
+            originals.str.lower().map(names).astype("str").fillna(originals)
+        )
 
 
 def _collapse(table: pd.DataFrame) -> pd.DataFrame:
     """One row for a post that was seen twice: the fullest copy. Different posts that share an id both stay."""
     unnamed = table[table["post_id"].isna() & table["created_at"].notna() & table["author_id"].notna()]
     dropped = unnamed.index[unnamed.duplicated(["author_id", "created_at", "text"])]
-    repeated = table[table["post_id"].duplicated(keep=False) & table["post_id"].notna()]
-    if repeated.empty:
+    if table["post_id"].nunique() == table["post_id"].count():
         return table.drop(dropped) if len(dropped) else table
+    repeated = table[table["post_id"].duplicated(keep=False) & table["post_id"].notna()]
     ranked = repeated.assign(length=repeated["text"].str.len(), start=repeated["text"].str[:_COMPARED_CHARACTERS])
     ranked = ranked.sort_values(["length", "repost_count", "followers", "text"], ascending=False)
     # A cut copy starts as the whole one does. Without a time to tell by, only the same text is the same post.

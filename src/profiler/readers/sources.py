@@ -62,6 +62,7 @@ class Source:
         parts: Its path within the input.
         suffix, stem: Of its name without any compression suffix. The suffix is in lower case.
         siblings: Every file of the input, this one included.
+        compression: Such as `.gz`, or empty.
     """
 
     name: str
@@ -72,7 +73,7 @@ class Source:
     reading: Reading
     _open: Callable[[], IO[bytes]]
     _size: Callable[[], int]
-    _compression: str
+    compression: str
 
     @classmethod
     def of_bytes(cls, name: str, suffix: str, data: bytes, reading: Reading) -> "Source":
@@ -91,10 +92,10 @@ class Source:
     def open(self) -> Iterator[IO[bytes]]:
         """The file's bytes, decompressed."""
         with self._open() as stored:
-            if not self._compression:
+            if not self.compression:
                 yield stored
                 return
-            with _DECOMPRESSORS[self._compression](stored) as stream:
+            with _DECOMPRESSORS[self.compression](stored) as stream:
                 yield io.BufferedReader(_Bounded(stream, self.name, self.size), 2**16)
 
     def read(self, most: int) -> bytes:
@@ -206,7 +207,7 @@ def _file(path: str, parts: tuple[str, ...]) -> Iterator[_Found]:
     if path.lower().endswith(".zip"):
         yield from _members(path, parts)
     else:
-        yield path, parts, partial(open, path, "rb"), partial(os.path.getsize, path)
+        yield path, parts, lambda: open(path, "rb"), partial(os.path.getsize, path)  # noqa: PTH123, SIM115
 
 
 def _folder(path: str, parts: tuple[str, ...], visited: frozenset[Path]) -> Iterator[_Found]:

@@ -51,7 +51,7 @@ def _header(rows: Iterable[Sequence[Any]], expected: Collection[str]) -> tuple[t
     return best
 
 
-def _delimited_header(source: Source, expected: Collection[str]) -> tuple[str, int, list[str]]:
+def _delimited_header(source: Source, expected: Collection[str]) -> tuple[str, int, list[str], bool]:
     head = io.StringIO(source.head.decode(source.encoding, errors="replace"), newline=None)
     lines = [line[: 2**16] for line in islice(head, MOST_TITLE_ROWS)]
     found = {
@@ -60,7 +60,12 @@ def _delimited_header(source: Source, expected: Collection[str]) -> tuple[str, i
     }
     delimiter = max(found, key=lambda mark: (found[mark][0][0], len(found[mark][2])))
     _, number, names = found[delimiter]
-    return delimiter if len(names) > 1 else _NO_DELIMITER, number, names
+    return (
+        delimiter if len(names) > 1 else _NO_DELIMITER,
+        number,
+        names,
+        f"{delimiter} " in "".join(lines[number : number + 1]),
+    )
 
 
 def _sheets(source: Source) -> Iterator[list[list[Any]]]:
@@ -133,8 +138,8 @@ def table_columns(
                 rows = ([cell_text(cell) for cell in row] for row in sheet[number + 1 :])
                 yield from _batches(source, names, enumerate(rows, number + 2))
     else:
-        delimiter, number, names = _delimited_header(source, expected)
-        yield from _batches(source, names, delimited_rows(source, delimiter, number + 1, len(names)))
+        delimiter, number, names, spaced = _delimited_header(source, expected)
+        yield from _batches(source, names, delimited_rows(source, delimiter, number + 1, len(names), spaced))
 
 
 def _batches(source: Source, names: list[str], rows: Iterable[Row]) -> Iterator[tuple[Columns, Array]]:

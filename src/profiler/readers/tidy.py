@@ -9,13 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from profiler.corpus.languages import language_codes
-from profiler.corpus.posts import COLUMNS, TEXT, TIME, posts_table
+from profiler.corpus.posts import COLUMNS, TEXT, TIME, holds, posts_table
 from profiler.errors import counted
 from profiler.readers.fields import Columns
 from profiler.readers.ids import ID_COLUMNS, exact_ids, id_in_link
 from profiler.readers.mapped import LABEL_PREFIX
 from profiler.readers.times import read_times
-from profiler.readers.values import as_text, counts, flags, null_where, stated, to_array, trimmed
+from profiler.readers.values import as_text, counts, flags, joined, null_where, stated, to_array, trimmed
+from profiler.work import in_parallel
 
 logger = logging.getLogger(__name__)
 
@@ -37,42 +38,16 @@ def to_arrow(batch: pd.DataFrame | pa.Table) -> pa.Table:
     return pa.table(columns)
 
 
-def _joined(batches: Iterable[pd.DataFrame | pa.Table]) -> Columns:
-    """The batches' columns end to end. One whose type differs between batches becomes text."""
-    tables = [table for table in map(to_arrow, batches) if len(table)]
-    columns = {}
-    for name in dict.fromkeys(name for table in tables for name in table.column_names):
-        parts = {i: table[name].combine_chunks() for i, table in enumerate(tables) if name in table.column_names}
-        if len({part.type for part in parts.values()}) > 1:
-            parts = {i: as_text(part) for i, part in parts.items()}
-        kind = next(iter(parts.values())).type
-        columns[name] = pa.concat_arrays(
-            [parts[i] if i in parts else pa.nulls(len(t), kind) for i, t in enumerate(tables)]
-        )
-    return columns
-
-
 def tidy(
     batches: Iterable[pd.DataFrame | pa.Table], where: str, *, twitter: bool, date_order: str | None
 ) -> pd.DataFrame | None:
-    """The posts table, then label columns under `LABEL_PREFIX`. Ids that the file lacks are null. None without posts."""
-    found = _joined(batches)
+    """The posts table, then label columns under `LABEL_PREFIX`. Missing ids are null. None without posts."""
+    found = joined([table for table in map(to_arrow, batches) if len(table)])
     if not found:
         return None
-    columns = _ids(found, where)
-    for name, kind in COLUMNS.items():
-        if name in columns or name not in found:
-            continue
-        if kind == TIME:
-            columns[name] = read_times(found[name], date_order, where)
-        elif name == "text":
-            columns[name] = pc.replace_substring(as_text(found[name]), "\0", "")
-        elif kind == TEXT:
-            columns[name] = pc.utf8_ltrim(trimmed(found[name]), "@")
-        else:
-            columns[name] = flags(found[name]) if kind == pa.bool_() else counts(found[name])
-        if kind in (TIME, pa.int64()) and columns[name].null_count > found[name].null_count:
-            _report_unread(where, name, stated(found[name]).filter(columns[name].is_null()).drop_null())
+    names = [name for name in COLUMNS if name in found and name not in ID_COLUMNS]
+    typed = in_parallel(lambda name: _typed(name, found[name], where, date_order), names, "Reading")
+    columns = dict(zip(names, typed, strict=True)) | _ids(found, where)
     if "repost_of_id" in found:  # Even a ruined id says that the row is a repost.
         named = _reference(stated(found["repost_of_id"])).is_valid()
         columns["is_repost"] = pc.or_(columns["is_repost"].fill_null(False), named) if "is_repost" in columns else named
@@ -108,8 +83,18 @@ def _ids(found: Columns, where: str) -> Columns:
     return columns
 
 
-def _report_unread(where: str, name: str, cells: pa.Array) -> None:
-    if len(cells):
+def _typed(name: str, cells: pa.Array, where: str, date_order: str | None) -> pa.Array:
+    kind = COLUMNS[name]
+    if name == "text":
+        text = as_text(cells)
+        return pc.replace_substring(text, "\0", "") if holds(text, "\0").true_count else text
+    if kind == TEXT:
+        return pc.utf8_ltrim(trimmed(cells), "@")
+    if kind == pa.bool_():
+        return flags(cells)
+    column = read_times(cells, date_order, where) if kind == TIME else counts(cells)
+    if column.null_count > cells.null_count and len(unread := stated(cells).filter(column.is_null()).drop_null()):
         logger.warning(
-            "%s: %s in %s could not be read, such as '%.60s'.", where, counted(len(cells), "value"), name, cells[0]
+            "%s: %s in %s could not be read, such as '%.60s'.", where, counted(len(unread), "value"), name, unread[0]
         )
+    return column

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -25,13 +26,17 @@ def read_times(column: pa.Array, date_order: str | None, where: str) -> pa.Array
     if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
         return column.cast(TIME, safe=False)
     text = stated(column)
-    for parse in (lambda: text.cast(TIME), lambda: _twitter_times(text)):
-        try:
-            return parse()
-        except pa.ArrowInvalid:
-            continue
     distinct = pc.dictionary_encode(text)
+    for parse in (_iso_times, _twitter_times):
+        with suppress(pa.ArrowInvalid):
+            parse(distinct.dictionary[:9])  # Failing costs Arrow far more for each value than succeeding.
+            return parse(distinct.dictionary).take(distinct.indices)
     return pa.array(_any_times(distinct.dictionary.to_pandas(), date_order, where), TIME).take(distinct.indices)
+
+
+def _iso_times(text: pa.Array) -> pa.Array:
+    zoned = pc.any(pc.match_substring_regex(text[:9], r":\d.*[Z+-]")).as_py()
+    return text.cast(TIME if zoned else pa.timestamp("us")).cast(TIME)
 
 
 def _twitter_times(text: pa.Array) -> pa.Array:

@@ -3,9 +3,11 @@
 import json
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -18,12 +20,12 @@ _SCALE = {"": 1, "k": 1e3, "m": 1e6}
 
 def to_array(values: Sequence[Any]) -> pa.Array:
     """Python values as a column: of their own type if they have one in common, and otherwise as text."""
+    with suppress(pa.ArrowTypeError):
+        return pa.array(values, TEXT)
     kinds = set(map(type, values)) - {type(None)}
-    try:
-        if kinds <= {str} or kinds in ({int}, {bool}):
-            return pa.array(values, TEXT if kinds <= {str} else None)
-    except OverflowError:
-        pass
+    if kinds in ({int}, {bool}):
+        with suppress(OverflowError):
+            return pa.array(values, pa.int64() if kinds == {int} else pa.bool_())
     return pa.array(list(map(cell_text, values)), TEXT)
 
 
@@ -55,7 +57,10 @@ def null_where(column: pa.Array, mask: pa.Array) -> pa.Array:
 
 def trimmed(column: pa.Array) -> pa.Array:
     """Text without its outer spaces, and null if nothing is left."""
-    column = pc.utf8_trim_whitespace(as_text(column))
+    column = as_text(column)
+    stored = np.frombuffer(column.buffers()[2] or b"", np.uint8)
+    if len(stored) and (stored.min() <= 32 or stored.max() > 127):  # Ids have no spaces, and this look is no copy.
+        column = pc.utf8_trim_whitespace(column)
     return null_where(column, pc.equal(pc.binary_length(column), 0))
 
 
@@ -88,3 +93,19 @@ def counts(column: pa.Array) -> pa.Array:
     return pc.round(pc.multiply(pc.struct_field(parts, "number").cast(pa.float64()), scale)).cast(
         pa.int64(), safe=False
     )
+
+
+def joined(tables: Sequence[pa.Table]) -> dict[str, pa.Array]:
+    """The tables' columns end to end, with null where one lacks a column. One whose type differs becomes text."""
+    columns = {}
+    held = [dict(zip(table.column_names, table.columns, strict=True)) for table in tables]
+    for name in dict.fromkeys(name for each in held for name in each):
+        kinds = {each[name].type for each in held if name in each}
+        kind = TEXT if len(kinds) > 1 else kinds.pop()
+        chunks = [
+            chunk
+            for each, table in zip(held, tables, strict=True)
+            for chunk in (each[name].chunks if name in each else [pa.nulls(len(table), kind)])
+        ]
+        columns[name] = pa.concat_arrays([chunk if chunk.type == kind else as_text(chunk) for chunk in chunks])
+    return columns

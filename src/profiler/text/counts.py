@@ -32,7 +32,7 @@ class Sequences:
         room = min(room, (len(self.offsets) - 1) << bits) + 1
         columns, counts = np.empty(room, np.int32), np.empty(room, np.int32)
         offsets, tally = np.zeros(len(self.offsets), np.int64), np.zeros(1 << bits, np.int32)
-        symbols = np.require(self.symbols, np.uint64, "CW")
+        symbols = np.require(self.symbols, np.uint64, ["C", "W"])
         _count(symbols, self.starts, self.ends, self.offsets, shortest, longest, bits, tally, offsets, columns, counts)
         return Counts(offsets, columns[: offsets[-1]], counts[: offsets[-1]], 1 << bits)
 
@@ -50,7 +50,7 @@ class Counts:
         """Sublinear counts times `idf`, each row scaled to length `norm`. Columns whose `idf` is zero are left out."""
         offsets = np.zeros(len(self.offsets), np.int32 if len(self.columns) < 2**31 else np.int64)
         columns, values = np.empty(len(self.columns), np.int32), np.empty(len(self.columns), np.float32)
-        idf = np.require(idf, np.float32, "CW")
+        idf = np.require(idf, np.float32, ["C", "W"])
         _weigh(self.offsets, self.columns, self.counts, idf, float(norm), offsets, columns, values)
         return csr_array((values[: offsets[-1]], columns[: offsets[-1]], offsets), (len(offsets) - 1, self.width))
 

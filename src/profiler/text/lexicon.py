@@ -1,7 +1,8 @@
 """Find the words and phrases of a lexicon among tokens."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -37,7 +38,7 @@ class Lexicon:
         # A trie, whose edges are kept in a hash table by parent and token. Node 0 is the root.
         edges: dict[int, int] = {}
         nodes = []
-        for start, end in zip(offsets[:-1], offsets[1:], strict=True):
+        for start, end in pairwise(offsets):
             node = 0
             for token in hashes[start:end]:
                 node = edges.setdefault((token + node) * int(_MIX) % 2**64, len(edges) + 1)
@@ -45,7 +46,7 @@ class Lexicon:
         self.categories = list(categories)
         self.weights = np.zeros((len(edges) + 1, len(categories)), np.float32)
         self.weights[nodes, [column for _, column in listed]] = 1
-        self._is_term = self.weights.any(axis=1)
+        self._is_term: Any = self.weights.any(axis=1)
         self._bits = max(4, (8 * len(edges)).bit_length())
         self._keys, self._children = np.zeros(1 << self._bits, np.uint64), np.zeros(1 << self._bits, np.int32)
         for key, child in edges.items():

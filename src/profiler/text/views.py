@@ -10,16 +10,17 @@ from profiler.jit import kernel
 from profiler.text.characters import FOLDED
 from profiler.text.counts import Sequences
 from profiler.text.documents import Documents
-from profiler.text.scanner import EMOJI, FNV_PRIME, FNV_START, LINK, MENTION, NUMBER, PUNCTUATION, WORD
+from profiler.text.scanner import EMOJI, FNV_PRIME, FNV_START, LINK, MENTION, NUMBER, PUNCTUATION, WORD, Kind
 
-# One symbol for each token. Every view masks links, mentions and numbers.
+# One symbol for each token. They mask links, mentions and numbers.
 TOKEN_VIEWS = {
     "words": "tokens in lower case",
     "stems": "the first five letters of each word",
     "shapes": "capitalisation, spacing and punctuation, without the words",
 }
 CHARACTER_VIEWS = {"characters": "characters in lower case", "cased": "characters as they were written"}
-VIEWS = TOKEN_VIEWS | CHARACTER_VIEWS
+KIND_VIEWS = {"mentions": Kind.MENTION, "hashtags": Kind.HASHTAG}  # Only the tokens of one kind, not masked.
+VIEWS = [*TOKEN_VIEWS, *CHARACTER_VIEWS, *KIND_VIEWS]
 _WORDS, _STEMS, _SHAPES = range(3)
 
 
@@ -27,6 +28,8 @@ def view(documents: Documents, name: str) -> Sequences:
     """The documents as one of `VIEWS` sees them, with a sequence for each post."""
     if name not in VIEWS:
         raise unknown("view", name, VIEWS)
+    if name in KIND_VIEWS:
+        return documents.hashes(KIND_VIEWS[name])
     tokens = documents.tokens
     spans = (
         tokens.codes,

@@ -51,7 +51,7 @@ def _start(path: Path) -> bytes:
 
 def _publish(draft: Path, output: Path) -> None:
     earlier = {file: _start(file) for file in output.glob("*/*.xml") if len(file.parent.name) <= 3 and file.is_file()}
-    moves = {}
+    moves: dict[Path, Path] = {}
     for folder in draft.iterdir():
         place = output / folder.name
         moves |= {place / file.name: file for file in folder.iterdir()} if place.exists() else {place: folder}
