@@ -1,0 +1,96 @@
+"""Invented corpora, made from a seed."""
+
+import random
+from xml.sax.saxutils import escape
+
+import pandas as pd
+
+WORDS = {
+    "en": {
+        "any": "the and was with today really think going just about after before little train coffee rain work again",
+        "female": "lovely cake sister garden adorable yoga",
+        "male": "mate match league pint engine guitar",
+    },
+    "es": {
+        "any": "que para con hoy pero cuando mucho tengo vamos después antes poco tren café lluvia trabajo otra",
+        "female": "amiga hermosa mamá flores cansada besos",
+        "male": "hermano partido gol cerveza cansado moto",
+    },
+}
+KINDS = [("bot", "bot"), ("human", "female"), ("bot", "bot"), ("human", "male")]
+
+
+def timeline(lang, gender, rng, size=30):
+    usual = WORDS[lang]["any"].split()
+    if gender == "bot":
+        lead = " ".join(rng.sample(usual, 4)).title()
+        return [f"{lead}: {rng.randrange(999)} https://example.org/{rng.randrange(999)} #deal" for _ in range(size)]
+    words = usual + WORDS[lang][gender].split()
+    starts = ["", "", f"@friend{rng.randrange(9999)} ", f"RT @news{rng.randrange(9999)}: "]
+    ends = ["", "!", "?", " 😂", " & so on"]
+    return [
+        rng.choice(starts) + " ".join(rng.choices(words, k=rng.randrange(3, 15))) + rng.choice(ends)
+        for _ in range(size)
+    ]
+
+
+def authors(count=24, seed=0, size=30):
+    rng = random.Random(seed)
+    for lang in WORDS:
+        for number in range(count):
+            kind, gender = KINDS[number % 4]
+            yield lang, f"{lang}{seed}x{number}", kind, gender, timeline(lang, gender, rng, size)
+
+
+def author_xml(lang, texts):
+    documents = "".join(f"<document>{escape(text)}</document>" for text in texts)
+    return f'<author lang="{lang}"><documents>{documents}</documents></author>'
+
+
+def write_pan(folder, count=24, seed=0):
+    for lang, author, kind, gender, texts in authors(count, seed):
+        (folder / lang).mkdir(parents=True, exist_ok=True)
+        (folder / lang / f"{author}.xml").write_text(author_xml(lang, texts), encoding="utf-8")
+        with (folder / lang / "truth.txt").open("a") as truth:
+            truth.write(f"{author}:::{kind}:::{gender}\n")
+    return folder
+
+
+def stream(days=20):
+    """Three writers with a steady reach each, and two fans who repost one writer apiece."""
+    rows = []
+    for day in range(days):
+        for hour, (writer, reach, fan) in enumerate([("ann", 2, "fay"), ("bob", 20, "gus"), ("cy", 200, None)]):
+            at, post = pd.Timestamp("2024-01-01", tz="UTC") + pd.Timedelta(days=day, hours=hour), f"{writer}{day}"
+            text = "THE NEWS OF THE DAY" if writer == "cy" else "the news of the day"
+            rows.append((post, writer, at, text, None, None, reach))
+            if fan:
+                rows.append((f"r{post}", fan, at + pd.Timedelta(minutes=5), text, post, writer, reach))
+    columns = ["post_id", "author_id", "created_at", "text", "repost_of_id", "repost_of_author", "repost_count"]
+    return pd.DataFrame(rows, columns=columns).assign(lang="en")
+
+
+def labelled_posts(count=240, seed=0):
+    """Posts with a label of their author's, and a label, a number and two flags of their own."""
+    rng, rows = random.Random(seed), []
+    for number in range(count):
+        team, good, pets, food = ["Red", "Blue"][number % 2], rng.random() < 0.5, rng.random() < 0.4, rng.random() < 0.4
+        words = [*rng.choices(WORDS["en"]["any"].split(), k=4), {"Red": "crimson", "Blue": "azure"}[team]]
+        words += ["wonderful" if good else "dreadful"] + ["puppy"] * pets + ["pizza"] * food
+        rng.shuffle(words)
+        stars = round(2 + 2 * good + rng.random(), 2)
+        rows.append(
+            (
+                f"p{number}",
+                f"u{number % 40}",
+                " ".join(words),
+                "en",
+                team,
+                "up" if good else "down",
+                stars,
+                int(pets),
+                int(food),
+            )
+        )
+    columns = ["post_id", "author_id", "text", "lang", "team", "mood", "stars", "is_pets", "is_food"]
+    return pd.DataFrame(rows, columns=columns)

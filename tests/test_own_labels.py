@@ -1,0 +1,101 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import invented
+import profiler
+from conftest import rows_of
+from profiler.corpus.examples import every
+
+
+@pytest.fixture
+def tables(tmp_path):
+    for seed, name in enumerate(["train.csv", "test.csv"]):
+        invented.labelled_posts(seed=seed).to_csv(tmp_path / name, index=False)
+    return tmp_path / "train.csv", tmp_path / "test.csv"
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "parquet"])
+@pytest.mark.parametrize(
+    ("columns", "unit", "metric"),
+    [
+        (["team"], "author", "team_accuracy"),
+        (["mood", "stars"], "post", "stars_r"),
+        (["is_*"], "post", "labels_macro_f1"),
+    ],
+)
+def test_train_run_and_evaluate(cli, tables, tmp_path, out, columns, unit, metric, format):
+    train, test = tables
+    cli("train", "-i", train, "--target", *columns, "--unit", unit, "-o", tmp_path / "m")
+    cli("run", "-i", test, "-o", out, "--model", tmp_path / "m", "--format", format)
+    cli("validate", "-i", out, "--input", test)
+    assert metric in cli("evaluate", "-i", out, "--truth", test, "--target", *columns, "--unit", unit).out
+    assert profiler.evaluate(out, test)[metric] > 0.9
+
+
+def test_output_rows(cli, tables, tmp_path, out):
+    cli("train", "-i", tables[0], "--target", "is_pets", "--target", "is_food", "--unit", "post", "-o", tmp_path / "m")
+    posts = pd.DataFrame(
+        {"text": ["puppy pizza", "the rain", "RT @a: puppy", "hola"], "lang": ["en", "en", "en", "es"]}
+    )
+    profiler.run(posts, out, model=tmp_path / "m")
+    rows = rows_of(out / "labels.jsonl")
+    assert [row["labels"] for row in rows] == [["is_pets", "is_food"], [], None, None]
+    assert list(rows[0]) == ["post_id", "author_id", "created_at", "lang", "labels", "reason", "scores"]
+    assert rows[0]["scores"]["labels"]["is_pets"] > 0.5 and "repost" in rows[2]["reason"]
+
+
+def test_labels_never_reach_features():
+    table = invented.labelled_posts().assign(secret=np.random.default_rng(0).choice(["a", "b"], 240))
+    (result,) = profiler.compare(table.assign(copy=table["secret"]), target="secret", unit="post", system="default")
+    assert result.scores["secret_accuracy"] < 0.62
+
+
+def test_folds_keep_an_authors_posts_together():
+    table = invented.labelled_posts()
+    examples = every("post", profiler.read(table))
+    folds = profiler.ByAuthor()(examples, table[["team"]])
+    assert sorted(np.concatenate([test for _, test in folds])) == list(range(240))
+    for train, test in folds:
+        assert not set(table["author_id"][train]) & set(table["author_id"][test])
+        assert (table["team"][test] == "Red").mean() == 0.5
+
+
+def test_labels_as_people_type_them():
+    table = invented.labelled_posts().astype({"stars": str})
+    table.loc[:9, "mood"] = " " + table["mood"][:10].str.upper()
+    table.loc[10:19, "mood"] = ""
+    table["stars"] = table["stars"].str.replace(".", ",")
+    model = profiler.train(table, target=["MOOD", "stars", "is_pets:number"], unit="post")
+    assert [(t.name, t.kind, t.labels) for t in model.task.targets] == [
+        ("mood", "label", ("down", "up")),
+        ("stars", "number", ()),
+        ("is_pets", "number", ()),
+    ]
+
+
+def test_a_label_added_to_a_platforms_json(write):
+    rows = invented.labelled_posts().itertuples()
+    lines = [
+        json.dumps({"id_str": r.post_id, "text": r.text, "lang": "en", "user": {"id_str": r.author_id}, "team": r.team})
+        for r in rows
+    ]
+    assert profiler.train(write("a.jsonl", "\n".join(lines)), target="team", unit="author").task.targets[0].labels == (
+        "Blue",
+        "Red",
+    )
+
+
+def test_mistakes(cli, tables, tmp_path, write):
+    train = "train", "-o", tmp_path / "m", "-i"
+    assert "--target" in cli.fails(*train, tables[0])
+    assert "--unit" in cli.fails(*train, tables[0], "--target", "team")
+    assert "did you mean 'team'" in cli.fails(*train, tables[0], "--target", "teem", "--unit", "author")
+    assert "differ in 'mood'" in cli.fails(*train, tables[0], "--target", "mood", "--unit", "author")
+    assert "no column 'type'" in cli.fails(*train, tables[0], "--task", "bot-gender")
+    assert "has 'five'" in cli.fails(
+        *train, write("a.csv", "text,n\na,1\nb,five\n"), "--target", "n:number", "--unit", "post"
+    )
+    assert not (tmp_path / "m").exists()

@@ -1,0 +1,91 @@
+import time
+
+import emoji
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import profiler
+from profiler import Kind, Sequences, tokenize
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("Can't well-known it’s 'quoted'", "Can't well-known it’s ' quoted '"),
+        ("see https://t.co/x). now", "see https://t.co/x ) . now"),
+        ("(http://a.org/Heron_(bird))", "( http://a.org/Heron_(bird) )"),
+        (
+            "gluedhttps://t.co/x www.a.es pic.twitter.com/x end.Next",
+            "glued https://t.co/x www.a.es pic.twitter.com/x end . Next",
+        ),
+        ("@a_b: hi,@c@social.example.org @d.bsky.social", "@a_b : hi , @c@social.example.org @d.bsky.social"),
+        ("#año #1 a#b #你好 ##x", "#año #1 a #b #你好 # #x"),
+        ("3.14, 1,000 at 10:30.", "3.14 , 1,000 at 10:30 ."),
+        ("ok:-))) <3 xD expo xp :P note:Dogs", "ok :-))) <3 xD expo xp :P note : Dogs"),
+        ("wait...what?!!", "wait ... what ? !!"),
+        ("picnic👨‍👩‍👧👨‍👩‍👧 👍🏿🇵🇹🇰🇪 3️⃣", "picnic 👨‍👩‍👧 👨‍👩‍👧 👍🏿 🇵🇹 🇰🇪 3️⃣"),
+        ("می\u200cروم किताबें привет 你好", "می\u200cروم किताबें привет 你 好"),
+        ("\u200d dangling 🐢\u200d next", "dangling 🐢 next"),
+    ],
+)
+def test_splits(text, tokens):
+    assert tokenize([text])[0] == tokens.split(" ")
+
+
+def test_kinds():
+    found = tokenize(["hi 42 #tag @you https://a.org 🐢 :) !"])
+    assert found.kinds.tolist() == list(Kind)
+
+
+def test_every_emoji_is_one_token_beside_itself():
+    sequences = [each for each, data in emoji.EMOJI_DATA.items() if data["status"] != emoji.STATUS["component"]]
+    found = tokenize(each * 2 for each in sequences)
+    assert [found[i] for i in range(len(found))] == [[each, each] for each in sequences]
+    assert set(found.kinds) == {Kind.EMOJI}
+
+
+@pytest.mark.parametrize(
+    "pair", [("Sooooo", "sooo"), ("it’s", "IT'S"), ("👍🏿", "👍"), ("https://t.co/a", "www.b.org/c")]
+)
+def test_spellings_share_a_hash(pair):
+    first, second = tokenize(pair).hashes
+    assert first == second
+
+
+TRICKY = st.lists(st.sampled_from([*"a Z9_@#:.)/-'\n\0é你🐢\u200d\ufe0f🇵", "http://", "www.", ".com", "\u20e3"])).map(
+    "".join
+)
+
+
+@given(st.lists(st.text() | TRICKY, max_size=6))
+def test_tokens_keep_every_letter_and_ignore_their_neighbours(texts):
+    found = tokenize(texts)
+    for row, text in enumerate(texts):
+        assert [c for c in "".join(found[row]) if c.isalnum()] == [c for c in text if c.isalnum()]
+        assert not any(c.isspace() for token in found[row] for c in token)
+        assert found[row] == tokenize([text])[0]
+
+
+@pytest.mark.parametrize("unit", ["a.", "a-", "@", "@a@", ":", ":)", "#", "http://", "a.b/", "\u200d", "1,"])
+def test_hostile_text_takes_linear_time(unit):
+    tokenize(["warm"])
+    start = time.perf_counter()
+    assert len(tokenize([unit * 300_000])) == 1
+    assert time.perf_counter() - start < 10  # Minutes if it were quadratic.
+
+
+@given(st.lists(st.lists(st.integers(1, 5), min_size=1, max_size=12), min_size=1, max_size=4), st.integers(1, 3))
+def test_ngram_counts_match_counting_by_hand(posts, n):
+    offsets = np.cumsum([0, *map(len, posts)])
+    counts = Sequences(np.concatenate(posts), offsets[:-1], offsets[1:], np.array([0, len(posts)])).count(n, n, bits=22)
+    padded = [post if n == 1 else [0] * (n - 1) + post + [0] for post in posts]
+    grams = [tuple(post[i : i + n]) for post in padded for i in range(len(post) - n + 1)]
+    assert sorted(counts.counts) == sorted(map(grams.count, set(grams)))
+
+
+def test_lexicon_finds_words_and_phrases_within_a_post(write):
+    corpus = profiler.read(write("a.csv", "text,lang\nMy WIFE and my,en\nwife 👍🏽,en\n"))
+    lexicon = profiler.Lexicon({"family": ["my wife", "wife"], "own": ["my"], "good": ["👍"]})
+    assert lexicon.count(corpus.documents(np.arange(2), np.arange(3))).tolist() == [[2, 2, 0], [1, 0, 1]]
