@@ -70,8 +70,11 @@ FEATURES = (
         "timeline", "author", f"{__name__}.statistics:named_statistics", description="Form and repetition of posts"
     ),
 )
+BOTS = profiler.Analysis(
+    "bots", f"{__name__}.distribution:bots", tasks=(TASK.name,), description="The predicted labels in all"
+)
 
 
 @profiler.hookimpl
 def profiler_declare() -> Iterable[profiler.Declaration]:
-    return [TASK, STACK, PUERTAS, NGRAM_SVM, *FEATURES]
+    return [TASK, STACK, PUERTAS, NGRAM_SVM, *FEATURES, BOTS]

@@ -1,5 +1,7 @@
 from .arrays import Array as Array
+from .arrays import take_spans as take_spans
 from .commands.analyze import analyze as analyze
+from .commands.analyze import report as report
 from .commands.compare import Result as Result
 from .commands.compare import compare as compare
 from .commands.convert import Conversion as Conversion
@@ -8,6 +10,7 @@ from .commands.evaluate import Validation as Validation
 from .commands.evaluate import evaluate as evaluate
 from .commands.evaluate import validate as validate
 from .commands.features import features as features
+from .commands.run import predict as predict
 from .commands.run import run as run
 from .commands.train import train as train
 from .contract import Analysis as Analysis
@@ -27,6 +30,7 @@ from .corpus.corpus import Corpus as Corpus
 from .corpus.examples import Examples as Examples
 from .corpus.history import History as History
 from .errors import ProfilerError as ProfilerError
+from .errors import Unsupported as Unsupported
 from .evaluation.metrics import accuracy as accuracy
 from .evaluation.metrics import macro_f1 as macro_f1
 from .evaluation.metrics import pearson as pearson
@@ -36,7 +40,10 @@ from .evaluation.splits import ByAuthor as ByAuthor
 from .evaluation.splits import ByTime as ByTime
 from .evaluation.splits import Daily as Daily
 from .evaluation.splits import grouped_folds as grouped_folds
+from .findings import Findings as Findings
 from .jit import kernel as kernel
+from .learn.calibration import best_threshold as best_threshold
+from .learn.calibration import calibrate as calibrate
 from .learn.linear import Linear as Linear
 from .learn.linear import sigmoid as sigmoid
 from .learn.linear import softmax as softmax
@@ -48,16 +55,22 @@ from .learn.trees import Trees as Trees
 from .models.archive import load_model as load_model
 from .models.archive import shipped_model as shipped_model
 from .models.model import Model as Model
+from .predictions import label_flags as label_flags
+from .predictions import label_sets as label_sets
+from .predictions import score_columns as score_columns
 from .predictions import scored as scored
 from .readers.fields import Fields as Fields
 from .readers.inputs import Input as Input
 from .readers.inputs import read as read
+from .readers.lexicons import read_lexicon as read_lexicon
+from .readers.side_tables import read_table as read_table
 from .readers.sources import Source as Source
 from .registry import Plugin as Plugin
 from .registry import plugins as plugins
 from .text.counts import Sequences as Sequences
 from .text.documents import Documents as Documents
 from .text.lexicon import Lexicon as Lexicon
+from .text.lexicon import Matches as Matches
 from .text.scanner import Case as Case
 from .text.scanner import Kind as Kind
 from .text.tokens import Tokens as Tokens

@@ -85,6 +85,8 @@ class Task:
         draw: From a `Corpus` to a table of examples: the unit's keys, a column for each target whose truth is known,
             and optionally `known_at`, when that truth became known. Without it every author or post is an example, and
             truth comes from label columns or PAN truth files.
+        weak_labels: For training on a dump without the targets' columns. From a `Corpus` to a table of `post_id`, each
+            target, and `text`: the post without whatever gave its label away.
         min_tokens: An example with fewer tokens of the author's own gets null and a reason.
         enough_posts: An author with this many posts, reposts included, is predicted for whatever `min_tokens` says.
     """
@@ -96,6 +98,7 @@ class Task:
     evaluator: Evaluator | None = None
     default_system: str = "linear"
     draw: Factory | None = None
+    weak_labels: Factory | None = None
     min_tokens: int = 1
     enough_posts: int | None = None
     pan: PanFormat | None = None
@@ -161,15 +164,24 @@ class FeatureSet:
 
 @dataclass(frozen=True)
 class Analysis:
-    """For `profiler analyze`. `run` takes a `Corpus` and the predictions of `tasks` by name, and gives named tables."""
+    """For `profiler analyze`, and a section of `profiler report`.
+
+    `run` takes a `Corpus` and the predictions of `tasks` by name, and gives `Findings`. It raises `Unsupported` where
+    the data cannot support it.
+    """
 
     name: str
-    run: Callable[..., dict[str, pd.DataFrame]] | str
+    run: Factory
     _: KW_ONLY
     tasks: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
     options: tuple[Option, ...] = ()
     description: str = ""
+
+    @property
+    def heading(self) -> str:
+        """Its section's title."""
+        return self.name.replace("-", " ").capitalize()
 
 
 @dataclass(frozen=True)

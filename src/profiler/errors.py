@@ -8,6 +8,10 @@ class ProfilerError(Exception):
     """A mistake in the input, the options or a plugin. Its message names the cause and the next step."""
 
 
+class Unsupported(ProfilerError):
+    """The input lacks what something needs. A report says so in that thing's place, and goes on."""
+
+
 def unknown(what: str, name: str, choices: Iterable[str]) -> ProfilerError:
     """The error for a name that is not among `choices`, with the nearest one if it looks like a typo."""
     choices = sorted(choices)

@@ -32,6 +32,7 @@ def cli() -> None:
 @shared.writes("The folder for the predictions.")
 @click.option("--task", multiple=True, help="A task with a shipped model.  [default: those that suit the input]")
 @click.option("--model", type=PATH, help="A model from `profiler train`.")
+@click.option("--per", type=click.Choice(["author", "post"]), help="For tasks on posts, author sums up each author.")
 @click.option("--format", metavar="jsonl|csv|parquet", help="The format of tables. PAN input gets one beside its XML.")
 @click.option("--explain", is_flag=True, help="Add the strongest features and words behind each prediction.")
 @click.option("--jobs", type=click.IntRange(1), help="The number of threads.  [default: one for each core]")
@@ -115,12 +116,21 @@ def convert(**arguments: Any) -> None:
 @cli.command()
 @click.argument("name")
 @shared.reads()
-@shared.writes("The folder for the tables.")
+@shared.writes("The folder for the tables and the page of charts.")
 @click.option("--format", default="csv", metavar="csv|jsonl|parquet", help="The format of the tables.")
 @shared.settings
 def analyze(**arguments: Any) -> None:
     """Run a plugin's analysis."""
     profiler.analyze(**arguments)
+
+
+@cli.command()
+@shared.reads()
+@shared.writes("The HTML file to write.")
+@shared.settings
+def report(**arguments: Any) -> None:
+    """Write one offline page: an overview, the authors and every analysis."""
+    profiler.report(**arguments)
 
 
 @cli.command()

@@ -102,7 +102,7 @@ def _truth(opened: Opened, task: Task, name: str | None, settings: Settings) -> 
     texts = [source for source in opened.sources if source.suffix == ".txt"]
     in_pan = opened.pan_files is not None or any(SEPARATOR.encode() in text.head.replace(b"\0", b"") for text in texts)
     if not (task.pan and in_pan):
-        return labelled(opened, task, name, settings).table
+        return labelled(opened, task, name, settings, weak=False).table  # The run saw what weak labels are made of.
     truth = (
         read_truth(texts, task)
         if len(opened.sources) == len(texts) == 1 and not name
@@ -115,16 +115,19 @@ def validate(
     run: str | Path, input: InputLike, *, task: str | None = None, settings: Settings | None = None
 ) -> Validation:
     """Check a run against the input that it was made from, for what the official evaluators miss or crash on."""
-    files = run_files(Path(run))
-    chosen, opened = _task_of(Path(run), files, task), Opened(input, apart_from=run)
-    if opened.pan_files is not None and chosen.pan:
-        expected = pd.DataFrame(
-            [(file.author_id, file.lang) for file in opened.pan_files], columns=["author_id", "lang"]
-        )
-    else:
-        expected = draw(chosen, opened.corpus, settle(chosen.options, settings))[0].table
-    saved = read_run(Path(run), files, chosen)
-    if opened.pan_files is not None and chosen.pan and not saved.pan:
-        saved.fault("tables where PAN input needs XML files", str(run))
-    match(saved, chosen, expected)
-    return Validation(chosen.name, len(expected), _sentences(saved.faults))
+    files, opened = run_files(Path(run)), Opened(input, apart_from=run)
+    several = task is None and opened.pan_files is None and len(tables_in(files)) > 1
+    tasks = [_task_of(Path(run), files, name) for name in (tables_in(files) if several else [task])]
+    examples, problems = 0, []
+    for each in tasks:
+        saved = read_run(Path(run), files, each)
+        if opened.pan_files is not None and each.pan:
+            expected = pd.DataFrame([(f.author_id, f.lang) for f in opened.pan_files], columns=["author_id", "lang"])
+            if not saved.pan:
+                saved.fault("tables where PAN input needs XML files", str(run))
+        else:
+            expected = draw(each, opened.corpus, settle(each.options, settings))[0].table
+        match(saved, each, expected)
+        examples += len(expected)
+        problems += [f"{each.name}: " * several + sentence for sentence in _sentences(saved.faults)]
+    return Validation(", ".join(each.name for each in tasks), examples, tuple(problems))

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +10,12 @@ import pandas as pd
 
 from profiler import registry
 from profiler.arrays import Array
-from profiler.contract import Task, Unit
-from profiler.corpus.examples import Examples, draw
-from profiler.corpus.truth import column_truth
+from profiler.contract import Factory, Task, Unit
+from profiler.corpus.examples import Examples, draw, every
+from profiler.corpus.truth import column_truth, label_column
 from profiler.errors import ProfilerError, counted, listed, unknown
 from profiler.evaluation.splits import KNOWN_AT
-from profiler.options import Settings
+from profiler.options import Settings, call
 from profiler.own_labels import own_targets, own_task
 from profiler.readers.inputs import InputLike, Opened
 from profiler.readers.pan_truth import USUAL_NAME, read_truth, truth_files
@@ -91,8 +91,12 @@ def pan_truth(opened: Opened, task: Task, name: str | Path | None) -> pd.DataFra
     return read_truth(files, task)
 
 
-def labelled(opened: Opened, task: Task, truth_name: str | Path | None, settings: Settings) -> Labelled:
-    """The input's examples that have truth."""
+def labelled(
+    opened: Opened, task: Task, truth_name: str | Path | None, settings: Settings, weak: bool = True
+) -> Labelled:
+    """The input's examples that have truth. Without any, and if `weak` allows, those that the task can label itself."""
+    if weak and task.weak_labels and not any(label_column(opened.corpus.labels, each.name) for each in task.targets):
+        return _weakly_labelled(opened, task, task.weak_labels, settings)
     if opened.pan_files is not None and task.draw is None:
         return _pan_labelled(opened, task, pan_truth(opened, task, truth_name), settings)
     if truth_name:
@@ -110,6 +114,19 @@ def labelled(opened: Opened, task: Task, truth_name: str | Path | None, settings
     if not known.all():
         logger.info("Left out for having no truth: %s.", counted(int((~known).sum()), task.unit))
     return Labelled(examples, truth).take(np.flatnonzero(known))
+
+
+def _weakly_labelled(opened: Opened, task: Task, label: Factory, settings: Settings) -> Labelled:
+    corpus = opened.corpus.with_post_languages()
+    table = call(label, corpus, **settings).set_index("post_id")
+    posts = corpus.posts.assign(text=corpus.posts["post_id"].map(table["text"]).astype("str").fillna(""))
+    examples = every("post", replace(corpus, posts=posts)).take(pd.Index(posts["post_id"]).get_indexer(table.index))
+    logger.info(
+        "The input has no labels for %s, so %s were labelled from their own text.",
+        task.name,
+        counted(len(table), "post"),
+    )
+    return Labelled(examples, table[[target.name for target in task.targets]].reset_index(drop=True))
 
 
 def _pan_labelled(opened: Opened, task: Task, truth: pd.DataFrame, settings: Settings) -> Labelled:

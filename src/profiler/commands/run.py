@@ -10,7 +10,7 @@ import pandas as pd
 from profiler import registry
 from profiler.arrays import Array, batches_of
 from profiler.commands.labelled import Names, names_of
-from profiler.contract import Task, Writer
+from profiler.contract import Task, Unit, Writer
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.examples import every
 from profiler.errors import ProfilerError, counted, listed
@@ -19,6 +19,7 @@ from profiler.models.model import Model
 from profiler.options import Settings
 from profiler.readers.inputs import InputLike, Opened
 from profiler.readers.pan import AuthorFile, read_authors
+from profiler.summaries import per_author
 from profiler.work import in_parallel
 from profiler.writers.pan import drafting, write_authors
 from profiler.writers.save import save_run_tables
@@ -34,6 +35,7 @@ def run(
     *,
     task: Names = None,
     model: str | Path | Model | None = None,
+    per: Unit | None = None,
     format: str | None = None,
     explain: bool = False,
     jobs: int | None = None,
@@ -43,6 +45,7 @@ def run(
 
     With neither `task` nor `model`, PAN input gets PAN's default task, and a dump every task whose shipped model suits
     it. The result has a table for each task: the unit's keys, each target, `reason`, and `target:label` scores.
+    With `per="author"`, a task on posts gives a summary of each author's own posts instead.
     """
     if format is not None:
         registry.find(Writer, format)
@@ -52,8 +55,7 @@ def run(
     opened = Opened(input, apart_from=output)
     tasks, chosen = names_of(task), bool(task or model)
     if model is None and not tasks:
-        ready = [each.name for each in registry.declared(Task) if _ships(each)]
-        tasks = [registry.default_pan_task().name] if opened.pan_files is not None else ready
+        tasks = [registry.default_pan_task().name] if opened.pan_files is not None else ready_tasks()
     models = (
         [shipped_model(name, settings=settings) for name in tasks]
         if model is None
@@ -61,6 +63,11 @@ def run(
     )
     tables = {}
     for each in models:
+        if per == "post" and each.task.unit == "author":
+            if chosen:
+                raise ProfilerError(f"The task '{each.task.name}' is about authors, not posts. Leave out --per.")
+            logger.warning("Left out %s: it is about authors, not posts.", each.task.name)
+            continue
         if opened.pan_files is not None and each.task.pan:
             tables[each.task.name] = _run_pan(opened, opened.pan_files, each, folder, explain, jobs)
             continue
@@ -69,7 +76,10 @@ def run(
         if not chosen and (unsuited := corpus.lacks(each.system.needs)):
             logger.warning("Left out %s: the input has no %s.", each.task.name, listed(unsuited))
         else:
-            tables[each.task.name] = predict_corpus(corpus, each, explain, jobs)
+            table = predict(corpus, each, explain and (chosen or each.explains), jobs)
+            tables[each.task.name] = (
+                per_author(each.task, table) if (per, each.task.unit) == ("author", "post") else table
+            )
     if not tables:
         raise ProfilerError(f"No shipped model suits {opened.name}. Train one, and give it as --model.")
     if folder is not None:
@@ -77,8 +87,13 @@ def run(
     return tables
 
 
-def _ships(task: Task) -> bool:
-    return any(system.name == task.default_system and is_ready(system) for system in registry.systems_for(task))
+def ready_tasks() -> list[str]:
+    """The tasks whose default systems need no training."""
+    return [
+        task.name
+        for task in registry.declared(Task)
+        if any(system.name == task.default_system and is_ready(system) for system in registry.systems_for(task))
+    ]
 
 
 def _given(model: str | Path | Model, tasks: list[str], settings: Settings | None) -> Model:
@@ -109,7 +124,7 @@ def _run_pan(
     return model.withhold(table)
 
 
-def predict_corpus(corpus: Corpus, model: Model, explain: bool = False, jobs: int | None = None) -> pd.DataFrame:
+def predict(corpus: Corpus, model: Model, explain: bool = False, jobs: int | None = None) -> pd.DataFrame:
     """A model's predictions for a whole corpus, made in batches on several threads."""
     if model.task.unit == "author" and model.task.draw is None:
         corpus.require(model.system.needs, f"The system '{model.system.name}'")

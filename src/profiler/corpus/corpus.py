@@ -10,7 +10,7 @@ import pandas as pd
 
 from profiler.arrays import Array, batches_of, offsets_of, take_rows
 from profiler.corpus.languages import post_languages
-from profiler.errors import ProfilerError
+from profiler.errors import Unsupported
 
 if TYPE_CHECKING:  # Reading alone needs no compiler.
     from profiler.text.documents import Documents
@@ -29,6 +29,7 @@ class Corpus:
         labels: The input's other columns, with a row for each post. Features never see them.
         follows: `follower_id` and `followee_id`, if a graph was given.
         earlier: A posts table of further history. Its posts are not examples.
+        identified: Posts without a language have been through the identifier.
     """
 
     posts: pd.DataFrame
@@ -37,6 +38,7 @@ class Corpus:
     labels: pd.DataFrame = field(default_factory=pd.DataFrame)
     follows: pd.DataFrame | None = None
     earlier: pd.DataFrame | None = None
+    identified: bool = False
 
     @cached_property
     def tokens(self) -> "Tokens":
@@ -59,10 +61,24 @@ class Corpus:
 
     def with_post_languages(self) -> "Corpus":
         """The corpus with a language for each post that has enough text. It is slow, and tasks on authors skip it."""
-        if not self.posts["lang"].hasnans:
-            return self
+        return self if self.identified or not self.posts["lang"].hasnans else self._with_post_languages
+
+    @cached_property
+    def _with_post_languages(self) -> "Corpus":
         langs = post_languages(self.posts, self.authors["lang"].to_numpy()[self.post_authors])
-        return replace(self, posts=self.posts.assign(lang=langs))
+        return replace(self, posts=self.posts.assign(lang=langs), identified=True)
+
+    def author_ids(self, accounts: pd.Series) -> pd.Series:
+        """Ids for accounts that are named by id or by handle. An unknown one stays as it is."""
+        named = self.posts.dropna(subset="handle").drop_duplicates("handle")
+        ids = dict(zip(named["handle"].str.lower(), named["author_id"], strict=True))
+        found = accounts.str.lstrip("@").str.lower().map(ids).astype("str").fillna(accounts)
+        return accounts.where(accounts.isin(self.authors["author_id"]), found)
+
+    def own_posts(self) -> "Documents":
+        """A document for each post that is not a repost."""
+        rows = np.flatnonzero(~self.posts["is_repost"].to_numpy())
+        return self.documents(rows, np.arange(len(rows) + 1))
 
     def lacks(self, columns: Iterable[str]) -> list[str]:
         """Those of these columns that have no value anywhere."""
@@ -71,7 +87,7 @@ class Corpus:
     def require(self, columns: Iterable[str], who: str) -> None:
         """Raise an error that names `who`, unless each of these columns has a value somewhere."""
         if missing := self.lacks(columns):
-            raise ProfilerError(f"{who} needs {' and '.join(missing)}, which this input does not have.")
+            raise Unsupported(f"{who} needs {' and '.join(missing)}, which this input does not have.")
 
     def author_batches(self, posts: int) -> list[Array]:
         """Rows of `authors` in batches of about this many posts."""

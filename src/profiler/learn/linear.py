@@ -37,7 +37,7 @@ class Linear(Portable, name="linear/1"):
     """`X @ weights + bias`, with a column for each output."""
 
     def __init__(self, weights: Array, bias: Array | float) -> None:
-        self.weights = np.ascontiguousarray(weights, np.float32).reshape(len(weights), -1)
+        self.weights = np.ascontiguousarray(weights if weights.ndim > 1 else weights[:, None], np.float32)
         self.bias = np.zeros(self.weights.shape[1]) + bias
 
     @classmethod

@@ -11,10 +11,9 @@ from profiler import registry
 from profiler.contract import Reader
 from profiler.corpus.corpus import Corpus
 from profiler.errors import ProfilerError, listed
-from profiler.readers import tables
-from profiler.readers.ids import exact_ids, mark_rounded
 from profiler.readers.mapped import DATA_SUFFIXES, names_in
 from profiler.readers.merge import merge
+from profiler.readers.side_tables import side_table
 from profiler.readers.sources import Reading, Source
 from profiler.readers.tidy import tidy, to_arrow
 from profiler.work import progress
@@ -92,25 +91,8 @@ def read_frame(frame: pd.DataFrame, reading: Reading) -> Dump:
 
 def with_follows(dump: Dump, sources: Sequence[Source]) -> Dump:
     """The dump with the follow edges of these tables. Edges may name accounts by id or by handle."""
-    edges = []
-    expected = {name for names in _EDGE_NAMES.values() for name in names}
-    for source in sources:
-        for columns, lines in tables.table_columns(source, expected, lambda _: True):
-            plain = {tables.plain_name(name): column for name, column in columns.items()}
-            ends = {
-                end: next((plain[name] for name in names if name in plain), None) for end, names in _EDGE_NAMES.items()
-            }
-            if any(column is None for column in ends.values()):
-                raise ProfilerError(
-                    f"{source.name} needs the columns follower_id and followee_id. It has: {listed(columns, 9)}."
-                )
-            table = pa.table({end: exact_ids(mark_rounded(column))[0] for end, column in ends.items()}).to_pandas()
-            for line in lines[table.isna().any(axis=1)]:
-                source.skip(int(line), "a follow edge whose id is missing or was rounded")
-            edges.append(table.dropna())
-    if not edges:
+    if not sources:
         return dump
-    posts = dump.corpus.posts.dropna(subset="handle").drop_duplicates("handle")
-    ids = dict(zip(posts["handle"].str.lower(), posts["author_id"], strict=True))
-    follows = pd.concat(edges).apply(lambda end: end.str.lstrip("@").str.lower().map(ids).astype("str").fillna(end))
+    follows = pd.concat(side_table(source, _EDGE_NAMES) for source in sources).drop_duplicates(ignore_index=True)
+    follows = pd.DataFrame({end: dump.corpus.author_ids(follows[end]) for end in follows})
     return replace(dump, corpus=replace(dump.corpus, follows=follows.drop_duplicates(ignore_index=True)))

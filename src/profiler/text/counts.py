@@ -46,6 +46,11 @@ class Counts:
     counts: Array
     width: int
 
+    def matrix(self) -> csr_array:
+        """The counts themselves."""
+        offsets = self.offsets.astype(np.int32) if len(self.columns) < 2**31 else self.offsets
+        return csr_array((self.counts.astype(np.float32), self.columns, offsets), (len(offsets) - 1, self.width))
+
     def tfidf(self, idf: Array, norm: float = 1.0) -> csr_array:
         """Sublinear counts times `idf`, each row scaled to length `norm`. Columns whose `idf` is zero are left out."""
         offsets = np.zeros(len(self.offsets), np.int32 if len(self.columns) < 2**31 else np.int64)

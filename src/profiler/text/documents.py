@@ -101,6 +101,18 @@ class Documents:
             self.tokens, self._table, self.posts[entries], self.starts[entries], self.ends[entries], offsets
         )
 
+    def without(self, positions: Array) -> "Documents":
+        """The same documents without the tokens at these positions. They get flat arrays of their own."""
+        every, offsets = self.positions()
+        kept = np.ones(len(every), bool)
+        if len(every):
+            lowest = every.min()
+            dropped = np.zeros(every.max() + 1 - lowest, bool)
+            dropped[positions - lowest] = True
+            kept = ~dropped[every - lowest]
+        offsets = offsets_of(kept)[offsets]
+        return replace(self, tokens=self.tokens.take(every[kept]), starts=offsets[:-1], ends=offsets[1:])
+
     def take(self, rows: Array) -> "Documents":
         """The chosen documents."""
         return self.regroup(*take_rows(self.offsets, rows))

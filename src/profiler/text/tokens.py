@@ -1,7 +1,7 @@
 """The tweet tokeniser that every plugin shares."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -46,6 +46,11 @@ class Tokens:
     def strings(self, positions: Iterable[int]) -> list[str]:
         """The tokens at these positions in the flat arrays, as they were written."""
         return [self.codes[self.starts[i] : self.ends[i]].tobytes().decode("utf-32-le") for i in positions]
+
+    def take(self, positions: Array) -> "Tokens":
+        """Only these tokens, for documents that keep their own spans of them."""
+        names = "starts", "ends", "kinds", "cases", "gaps", "hashes"
+        return replace(self, **{name: getattr(self, name).take(positions) for name in names})
 
     def hashes_without(self, *kinds: Kind) -> Array:
         """The hashes, where every token of one of `kinds` says only its kind."""

@@ -1,0 +1,25 @@
+"""What an analysis returns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """Tables, charts and notes. All of their text is shown as text, never as markup.
+
+    Attributes:
+        tables: By name, which `profiler analyze` gives to each one's file.
+        charts: Plotly figures, by title.
+        notes: Sentences on what was used, and on what the data could not support.
+    """
+
+    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    charts: Mapping[str, Any] = field(default_factory=dict)
+    notes: Sequence[str] = ()
