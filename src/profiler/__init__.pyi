@@ -10,7 +10,6 @@ from .commands.evaluate import Validation as Validation
 from .commands.evaluate import evaluate as evaluate
 from .commands.evaluate import validate as validate
 from .commands.features import features as features
-from .commands.run import predict as predict
 from .commands.run import run as run
 from .commands.train import train as train
 from .contract import Analysis as Analysis
@@ -54,6 +53,7 @@ from .learn.portable import Portable as Portable
 from .learn.trees import Trees as Trees
 from .models.archive import load_model as load_model
 from .models.archive import shipped_model as shipped_model
+from .models.batches import predict as predict
 from .models.model import Model as Model
 from .predictions import label_flags as label_flags
 from .predictions import label_sets as label_sets

@@ -6,12 +6,13 @@ from pathlib import Path
 import pandas as pd
 
 from profiler import registry
-from profiler.commands.run import predict, ready_tasks
+from profiler.commands.run import ready_tasks
 from profiler.contract import Analysis, Writer
 from profiler.corpus.corpus import Corpus
 from profiler.errors import Unsupported, listed
 from profiler.findings import Findings
 from profiler.models.archive import shipped_model
+from profiler.models.batches import predict
 from profiler.options import Settings, call, settle
 from profiler.pages.overview import authors, overview
 from profiler.pages.page import write_page
@@ -25,8 +26,7 @@ def _run(
     analysis: Analysis, opened: Opened, corpus: Corpus, predictions: dict[str, pd.DataFrame], settings: Settings
 ) -> Findings:
     corpus.require(analysis.needs, f"The analysis '{analysis.name}'")
-    for task in set(analysis.tasks) - set(predictions):
-        predictions[task] = predict(corpus, shipped_model(task))
+    predictions |= predict(corpus, *(shipped_model(task) for task in analysis.tasks if task not in predictions))
     return call(analysis.run, corpus, predictions, **settings, date_order=opened.input.date_order)
 
 
@@ -66,7 +66,7 @@ def report(
     opened = Opened(input, apart_from=output)
     corpus = opened.corpus.with_post_languages()
     models = [model for model in map(shipped_model, ready_tasks()) if not corpus.lacks(model.system.needs)]
-    predictions = {model.task.name: predict(corpus, model) for model in models}
+    predictions = predict(corpus, *models)
     sections = {
         "Overview": overview(corpus),
         "Authors": authors(corpus, {m.task: predictions[m.task.name] for m in models}),

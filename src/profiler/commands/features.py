@@ -6,7 +6,6 @@ import pandas as pd
 
 from profiler import registry
 from profiler.arrays import Array
-from profiler.commands.run import BATCH_POSTS
 from profiler.contract import FeatureSet, Option, Unit
 from profiler.corpus.examples import every
 from profiler.errors import ProfilerError
@@ -38,13 +37,15 @@ def features(
     corpus = Opened(input, apart_from=output).corpus
     corpus = corpus if per == "author" else corpus.with_post_languages()
 
-    def describe(authors: Array) -> pd.DataFrame:
-        examples = every(per, corpus.of_authors(authors))
+    everyone = every(per, corpus)
+
+    def describe(rows: Array) -> pd.DataFrame:
+        examples = everyone.batch(rows)
         described = [call(each.describe, examples, **settled).reset_index(drop=True) for each in sets]
         read = examples.documents.sizes > 0  # An unreadable author has no features, not features of zero.
         return examples.table.join(pd.concat(described, axis=1)[read])
 
-    table = pd.concat(in_parallel(describe, corpus.author_batches(BATCH_POSTS), "Features"), ignore_index=True)
+    table = pd.concat(in_parallel(describe, everyone.batches(), "Features"), ignore_index=True)
     if output is not None:
         save_table(table, Path(output))
     return table

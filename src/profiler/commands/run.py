@@ -12,9 +12,9 @@ from profiler.arrays import Array, batches_of
 from profiler.commands.labelled import Names, names_of
 from profiler.contract import Task, Unit, Writer
 from profiler.corpus.corpus import Corpus
-from profiler.corpus.examples import every
-from profiler.errors import ProfilerError, counted, listed
+from profiler.errors import ProfilerError, listed
 from profiler.models.archive import configured, is_ready, load_model, shipped_model
+from profiler.models.batches import predict, report
 from profiler.models.model import Model
 from profiler.options import Settings
 from profiler.readers.inputs import InputLike, Opened
@@ -26,7 +26,7 @@ from profiler.writers.save import save_run_tables
 
 logger = logging.getLogger(__name__)
 
-BATCH_BYTES, BATCH_POSTS = 6 * 2**20, 40_000
+BATCH_BYTES = 6 * 2**20
 
 
 def run(
@@ -53,38 +53,50 @@ def run(
     if folder is not None and folder.exists() and not folder.is_dir():
         raise ProfilerError(f"{folder} is a file. A run is written to a folder, so give the name of one.")
     opened = Opened(input, apart_from=output)
-    tasks, chosen = names_of(task), bool(task or model)
-    if model is None and not tasks:
-        tasks = [registry.default_pan_task().name] if opened.pan_files is not None else ready_tasks()
-    models = (
-        [shipped_model(name, settings=settings) for name in tasks]
-        if model is None
-        else [_given(model, tasks, settings)]
-    )
-    tables = {}
-    for each in models:
-        if per == "post" and each.task.unit == "author":
-            if chosen:
-                raise ProfilerError(f"The task '{each.task.name}' is about authors, not posts. Leave out --per.")
-            logger.warning("Left out %s: it is about authors, not posts.", each.task.name)
-            continue
-        if opened.pan_files is not None and each.task.pan:
-            tables[each.task.name] = _run_pan(opened, opened.pan_files, each, folder, explain, jobs)
-            continue
-        format = format or "jsonl"
-        corpus = opened.corpus
-        if not chosen and (unsuited := corpus.lacks(each.system.needs)):
-            logger.warning("Left out %s: the input has no %s.", each.task.name, listed(unsuited))
-        else:
-            table = predict(corpus, each, explain and (chosen or each.explains), jobs)
-            tables[each.task.name] = (
-                per_author(each.task, table) if (per, each.task.unit) == ("author", "post") else table
-            )
-    if not tables:
-        raise ProfilerError(f"No shipped model suits {opened.name}. Train one, and give it as --model.")
+    files, tasks = opened.pan_files, names_of(task)
+    if model is not None:
+        models = [_given(model, tasks, settings)]
+    elif tasks or files is not None:
+        models = [shipped_model(name, settings=settings) for name in tasks or [registry.default_pan_task().name]]
+    else:
+        tasks = ready_tasks()
+        models = suited(opened.corpus, [shipped_model(name, settings=settings) for name in tasks], per)
+    if per == "post" and (authors := [each.task.name for each in models if each.task.unit == "author"]):
+        raise ProfilerError(f"The task '{authors[0]}' is about authors, not posts. Leave out --per.")
+    if explain and not any(each.explains for each in models):
+        raise ProfilerError(f"The system '{models[0].system.name}' cannot explain itself. Leave out --explain.")
+    streamed = [each for each in models if files is not None and each.task.pan]
+    tables = {each.task.name: _run_pan(opened, files or [], each, folder, explain, jobs) for each in streamed}
+    if others := [each for each in models if each not in streamed]:
+        tables |= predict(opened.corpus, *others, explain=explain, jobs=jobs)
+    for each in others if per == "author" else ():
+        if each.task.unit == "post":
+            tables[each.task.name] = per_author(each.task, tables[each.task.name])
     if folder is not None:
-        save_run_tables(folder, tables, format or ("jsonl" if explain else None), [each.task.name for each in models])
+        save_run_tables(folder, tables, format or ("jsonl" if explain or others else None), [*tasks, *tables])
     return tables
+
+
+def suited(corpus: Corpus, models: list[Model], per: Unit | None = None) -> list[Model]:
+    """The models that suit a corpus. If none knows its languages, they all stay, and give null with that reason."""
+    spoken = {
+        *corpus.with_post_languages().posts["lang"].fillna("?").unique(),
+        *corpus.authors["lang"].dropna().unique(),
+    }
+    lacking, foreign = {}, {}
+    for model in models:
+        if columns := corpus.lacks(model.system.needs):
+            lacking[model] = f"the input has no {listed(columns)}"
+        elif per == "post" and model.task.unit == "author":
+            lacking[model] = "it is about authors, not posts"
+        elif model.languages and spoken.isdisjoint(["?", *model.languages]):
+            foreign[model] = f"no post is in its languages ({listed(model.languages)})"
+    left_out = lacking | foreign if len(lacking | foreign) < len(models) else lacking
+    for model, why in left_out.items():
+        logger.warning("Left out %s: %s.", model.task.name, why)
+    if len(left_out) == len(models):
+        raise ProfilerError("No shipped model suits this input. Train one, and give it as --model.")
+    return [model for model in models if model not in left_out]
 
 
 def ready_tasks() -> list[str]:
@@ -120,33 +132,5 @@ def _run_pan(
         if len(opened.skips.records) == len(files):
             raise opened.skips.nothing_readable(opened.name)
     opened.skips.report()
-    _report(model, table, "got a fallback label")
+    report(model, table, "got a fallback label")
     return model.withhold(table)
-
-
-def predict(corpus: Corpus, model: Model, explain: bool = False, jobs: int | None = None) -> pd.DataFrame:
-    """A model's predictions for a whole corpus, made in batches on several threads."""
-    if model.task.unit == "author" and model.task.draw is None:
-        corpus.require(model.system.needs, f"The system '{model.system.name}'")
-
-        def run_batch(rows: Array) -> pd.DataFrame:
-            return model.predict(every("author", corpus.of_authors(rows)), explain=explain)
-
-        batches = corpus.author_batches(BATCH_POSTS)
-    else:
-        examples = model.examples(corpus.with_post_languages())
-
-        def run_batch(rows: Array) -> pd.DataFrame:
-            return model.predict(examples.take(rows), explain=explain)
-
-        _ = examples.documents  # Tokenised once, before the threads would each do it.
-        batches = batches_of(np.ones(len(examples), int), BATCH_POSTS)
-    table = pd.concat(in_parallel(run_batch, batches, model.task.name, jobs), ignore_index=True)
-    _report(model, table, "got null")
-    return table
-
-
-def _report(model: Model, table: pd.DataFrame, outcome: str) -> None:
-    logger.info("Ran %s (%s) on %s.", model.task.name, model.system.name, counted(len(table), model.task.unit))
-    for reason, count in table["reason"].str.replace(": .*", "", regex=True).value_counts().items():
-        logger.warning("  %s %s: %s.", counted(count, model.task.unit), outcome, reason)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from profiler.arrays import Array, batches_of, offsets_of, take_rows
+from profiler.arrays import Array, offsets_of, owners_of, take_rows
 from profiler.corpus.languages import post_languages
 from profiler.errors import Unsupported
 
@@ -89,22 +89,16 @@ class Corpus:
         if missing := self.lacks(columns):
             raise Unsupported(f"{who} needs {' and '.join(missing)}, which this input does not have.")
 
-    def author_batches(self, posts: int) -> list[Array]:
-        """Rows of `authors` in batches of about this many posts."""
-        return batches_of(np.diff(self.timelines[1]), posts)
+    def of_posts(self, rows: Array) -> "Corpus":
+        """These rows of `posts`, without their labels."""
+        return Corpus(self.posts.take(rows).reset_index(drop=True), self.authors, self.post_authors[rows])
 
     def of_authors(self, rows: Array) -> "Corpus":
-        """The part of the corpus that these rows of `authors` wrote."""
+        """These rows of `authors` and their posts, without their labels."""
         order, offsets = self.timelines
         entries, offsets = take_rows(offsets, rows)
-        posts = order[entries]
-        return replace(
-            self,
-            posts=self.posts.take(posts).reset_index(drop=True),
-            authors=self.authors.take(rows).reset_index(drop=True),
-            post_authors=np.repeat(np.arange(len(rows)), np.diff(offsets)),
-            labels=self.labels.take(posts).reset_index(drop=True) if len(self.labels) else self.labels,
-        )
+        authors = self.authors.take(rows).reset_index(drop=True)
+        return Corpus(self.of_posts(order[entries]).posts, authors, owners_of(offsets))
 
 
 def _has_values(column: pd.Series) -> bool:

@@ -1,13 +1,13 @@
 """Examples: what a task draws from a corpus, and all that features get to see."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from profiler.arrays import Array, take_rows
+from profiler.arrays import Array, batches_of, take_rows
 from profiler.contract import System, Task, Unit
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.history import History
@@ -15,6 +15,7 @@ from profiler.errors import ProfilerError
 from profiler.options import Settings, call
 from profiler.text.documents import Documents
 
+BATCH_POSTS = 25_000
 REPOST = "a repost, so not the author's own words"
 TOO_LITTLE_TEXT = "too little of the author's own text"
 
@@ -32,6 +33,7 @@ class Examples:
     unit: Unit
     _corpus: Corpus
     _rows: Array  # In the corpus's authors, or in its posts.
+    _whole: Corpus | None = None  # What history is in, if `_corpus` is only a part.
 
     def __len__(self) -> int:
         return len(self.table)
@@ -55,11 +57,22 @@ class Examples:
         """What was known before each example's post was written."""
         if self.unit == "author":
             raise ProfilerError("A feature asked for history, which only posts and pairs have. Use `documents`.")
-        return History(self.table, self._corpus)
+        return History(self.table, self._whole or self._corpus)
 
     def take(self, rows: Array) -> "Examples":
         """The examples with these row numbers."""
-        return Examples(self.table.take(rows).reset_index(drop=True), self.unit, self._corpus, self._rows[rows])
+        return replace(self, table=self.table.take(rows).reset_index(drop=True), _rows=self._rows[rows])
+
+    def batch(self, rows: Array) -> "Examples":
+        """As `take`, but with a corpus of their own, so that only their posts are tokenised and held as tokens."""
+        taken, corpus = self.take(rows), self._corpus
+        part = corpus.of_authors(taken._rows) if self.unit == "author" else corpus.of_posts(taken._rows)
+        return replace(taken, _corpus=part, _rows=np.arange(len(rows)), _whole=self._whole or corpus)
+
+    def batches(self) -> list[Array]:
+        """Row numbers for `batch`, in runs of about `BATCH_POSTS` posts."""
+        sizes = np.diff(self._corpus.timelines[1])[self._rows] if self.unit == "author" else np.ones(len(self), int)
+        return batches_of(sizes, BATCH_POSTS)
 
     def rows_of(self, table: pd.DataFrame) -> pd.DataFrame:
         """These examples' rows of a table that has one for each of the corpus's authors, or each of its posts."""
@@ -68,7 +81,7 @@ class Examples:
     def paired_with(self, accounts: Iterable[str]) -> "Examples":
         """Pairs of each of these posts with an account."""
         table = self.table.assign(post_author_id=self.table["author_id"], author_id=pd.array(accounts, "str"))
-        return Examples(table, "pair", self._corpus, self._rows)
+        return replace(self, table=table, unit="pair")
 
     def require(self, system: System) -> None:
         """Raise an error unless the corpus has the columns that a system needs."""

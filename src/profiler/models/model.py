@@ -113,8 +113,6 @@ class Model:
         if len(table) != len(examples) or any(target.name not in table for target in self.task.targets):
             raise ProfilerError(f"The system '{self.system.name}' must predict every target for every example.")
         if explain:
-            if not self.explains:
-                raise ProfilerError(f"The system '{self.system.name}' cannot explain itself. Leave out --explain.")
             table["explanation"] = part["classifier"].explain(features)
         return table
 

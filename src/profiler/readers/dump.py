@@ -71,11 +71,12 @@ def read_dump(sources: Sequence[Source], reading: Reading, where: object) -> Dum
             continue
         formats[reader.name] += 1
         table = tidy(reader.read(source), source.name, twitter=reader.twitter, date_order=reading.date_order)
+        source.forget()
         if table is not None:
             found["/".join(source.parts)] = table
     if not found:
         raise reading.skips.nothing_readable(where)
-    corpus, duplicates = merge(found)
+    corpus, duplicates = merge(found, reading.labels)
     return Dump(corpus, dict(formats), duplicates)
 
 

@@ -11,9 +11,15 @@ ID_COLUMNS = ("post_id", "author_id", "repost_of_id", "repost_of_author", "reply
 TWITTER_EPOCH_MS = 1288834974657
 
 _EXPONENT = r"^\d([.,]\d+)?([eE]\+\d+|E\d\d)$|^\d[.,]\d+e\d+$"
+_DRESSING = np.isin(np.arange(256), list(".,+'= xE\xa0\u202f".encode()))
 _GROUPED = r"^\d{1,3}([,. \x{a0}\x{202f}]\d{3}){2,}$"
 # How spreadsheets, rtweet and this package's own CSV shield a long number, and what a float column adds to a short one.
 _DRESSED = r"^(?:'(.+)|=\"(.*)\"|x(\d{5,})|(\d{1,15})\.0+)$"
+
+
+def _may_be_dressed(text: pa.Array) -> bool:
+    """Whether any id has a character that the patterns look for. Most columns have none, and patterns are slow."""
+    return bool(_DRESSING[np.frombuffer(text.buffers()[2] or b"", np.uint8)].any())
 
 
 def mark_rounded(column: pa.Array) -> pa.Array:
@@ -22,7 +28,7 @@ def mark_rounded(column: pa.Array) -> pa.Array:
     One id cannot tell, since a real one may end in zeros. A column can: nearly all of its long ids do.
     """
     text = stated(column)
-    if pc.all(pc.ascii_is_decimal(text)).as_py() is False:
+    if _may_be_dressed(text):
         text = pc.if_else(pc.match_substring_regex(text, _GROUPED), pc.replace_substring_regex(text, r"\D", ""), text)
     long = pc.and_(pc.utf8_is_digit(text), pc.is_in(pc.binary_length(text), pa.array([18, 19], pa.int64())))
     ids = pc.unique(text.filter(long)[:2000]).to_pylist()
@@ -36,7 +42,7 @@ def mark_rounded(column: pa.Array) -> pa.Array:
 def exact_ids(column: pa.Array) -> tuple[pa.Array, pa.Array]:
     """The ids that can be trusted, and a mask of those that were ruined."""
     text = stated(column)
-    if pc.all(pc.ascii_is_decimal(text)).as_py() is not False:
+    if not _may_be_dressed(text):
         return text, pa.array(np.zeros(len(text), bool))
     text = pc.replace_substring_regex(text, _DRESSED, r"\1\2\3\4")
     ruined = pc.match_substring_regex(text, _EXPONENT + r"|^\d{16,}\.0+$").fill_null(False)

@@ -71,9 +71,9 @@ def read_mapped(fields: Fields, source: Source) -> Iterator[pa.Table]:
             for name, each in paths.items()
         }
         if fields.open_ended:
-            chosen = {
-                name: each[:1] for name, each in chosen.items()
-            }  # Among anyone's names, a second is another thing.
+            # Among anyone's names a second match is another thing, but for a text that has a longer form in some rows.
+            texts = [path for path in chosen["text"][1:] if plain_name(path).endswith("text")]
+            chosen = {name: each[:1] + texts * (name == "text") for name, each in chosen.items()}
         unseen = {name: theirs for name, theirs in unseen.items() if not chosen[name]}
         typed = in_json or source.suffix in tables.PARQUET
         columns = {name: _first(name, [found[path] for path in each], typed) for name, each in chosen.items() if each}

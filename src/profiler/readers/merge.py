@@ -1,6 +1,7 @@
 """Join the posts tables of a dump's files into one corpus, where every post is there once and has ids."""
 
 import logging
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,16 +9,19 @@ import pandas as pd
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.languages import author_languages
 from profiler.corpus.posts import COLUMNS
-from profiler.errors import counted
+from profiler.errors import counted, listed
 from profiler.readers.mapped import LABEL_PREFIX
 
 logger = logging.getLogger(__name__)
 
-_COMPARED_CHARACTERS = 20
+_PLATFORM_ID = 15  # Characters.
 
 
-def merge(tables: dict[str, pd.DataFrame]) -> tuple[Corpus, int]:
-    """The corpus of tidied tables by file name, and the number of duplicates that were collapsed."""
+def merge(tables: dict[str, pd.DataFrame], labels: Sequence[str]) -> tuple[Corpus, int]:
+    """The corpus of tidied tables by file name, and the number of duplicates that were collapsed.
+
+    Where copies of a post disagree on one of `labels`, it is left without.
+    """
     table = pd.concat(tables.values(), ignore_index=True)
     stand_ins = None
     if table["post_id"].hasnans:
@@ -27,17 +31,17 @@ def merge(tables: dict[str, pd.DataFrame]) -> tuple[Corpus, int]:
         numbers = pd.Series(np.concatenate([np.arange(1, len(t) + 1) for t in tables.values()])).astype("str")
         stand_ins = pd.Series(prefixes, dtype="str") + "row-" + numbers
     _name_authors(table)
-    size, table = len(table), _collapse(table)
+    size, table = len(table), _collapse(table, labels)
     if stand_ins is not None:
         table["post_id"] = table["post_id"].fillna(stand_ins)
     if table["author_id"].hasnans:
         table["author_id"] = table["author_id"].fillna("author-of-" + table["post_id"])
     table = table.reset_index(drop=True)
-    labels = table.drop(columns=list(COLUMNS)).rename(columns=lambda name: name.removeprefix(LABEL_PREFIX))
+    others = table.drop(columns=list(COLUMNS)).rename(columns=lambda name: name.removeprefix(LABEL_PREFIX))
     posts = table[list(COLUMNS)]
     post_authors, ids = pd.factorize(posts["author_id"], sort=True)
     authors = pd.DataFrame({"author_id": ids, "lang": author_languages(posts, post_authors, len(ids)), "reason": None})
-    return Corpus(posts, authors, post_authors, labels), size - len(table)
+    return Corpus(posts, authors, post_authors, others), size - len(table)
 
 
 def _name_authors(table: pd.DataFrame) -> None:
@@ -58,21 +62,30 @@ def _name_authors(table: pd.DataFrame) -> None:
         )
 
 
-def _collapse(table: pd.DataFrame) -> pd.DataFrame:
+def _collapse(table: pd.DataFrame, labels: Sequence[str]) -> pd.DataFrame:
     """One row for a post that was seen twice: the fullest copy. Different posts that share an id both stay."""
     unnamed = table[table["post_id"].isna() & table["created_at"].notna() & table["author_id"].notna()]
     dropped = unnamed.index[unnamed.duplicated(["author_id", "created_at", "text"])]
     if table["post_id"].nunique() == table["post_id"].count():
         return table.drop(dropped) if len(dropped) else table
     repeated = table[table["post_id"].duplicated(keep=False) & table["post_id"].notna()]
-    ranked = repeated.assign(length=repeated["text"].str.len(), start=repeated["text"].str[:_COMPARED_CHARACTERS])
+    ranked = repeated.assign(length=repeated["text"].str.len())
     ranked = ranked.sort_values(["length", "repost_count", "followers", "text"], ascending=False)
-    # A cut copy starts as the whole one does. Without a time to tell by, only the same text is the same post.
-    cut = ranked["truncated"].groupby(ranked["post_id"]).transform("any") | ranked["created_at"].notna()
-    copies = ranked.groupby(
-        ["post_id", "author_id", ranked["start"].where(cut, ranked["text"])], dropna=False, sort=False
-    )
+    # A platform's long id names one post, however each copy spells its text. A table's own 1, 2, 3 may start again.
+    unique = (ranked["post_id"].str.len() >= _PLATFORM_ID) & ~ranked["post_id"].str.endswith("00")
+    copies = ranked.groupby(["post_id", "author_id", ranked["text"].mask(unique, "")], dropna=False, sort=False)
+    disputes = {}
+    for name in table.columns.intersection([LABEL_PREFIX + label for label in labels]):
+        if (disputed := copies[name].transform("nunique") > 1).any():
+            logger.warning(
+                "Copies of post %s disagree on %s, so it has none.",
+                listed(ranked["post_id"][disputed].unique()),
+                name.removeprefix(LABEL_PREFIX),
+            )
+            disputes[name] = ranked.index[disputed]
     fullest = copies[list(table.columns)].transform("first").loc[~copies.cumcount().astype(bool)]
+    for name, rows in disputes.items():
+        fullest[name] = fullest[name].mask(fullest.index.isin(rows))
     place = pd.Series(ranked.index, ranked.index).groupby(copies.ngroup()).transform("min")[fullest.index]
     fullest = fullest.set_axis(place.to_numpy()).sort_index()
     clashes = fullest.groupby("post_id").cumcount()

@@ -71,7 +71,9 @@ def author_files(sources: Sequence[Source], folder_language: str | None) -> list
     """The XML files among `sources`. One outside a language folder is taken at its word, or else follows the others."""
     sources = [source for source in sources if source.suffix == ".xml"]
     parser = xml_parser()
-    langs = [language_folder(source) or _declared_language(source, parser) for source in sources]
+    # A folder may be called `in` by chance. If its first file agrees with its name, the rest need not be opened twice.
+    named = folder_language if _declared_language(sources[0], parser) == folder_language else None
+    langs = [language_folder(source) or named or _declared_language(source, parser) for source in sources]
     usual = Counter(filter(None, langs)).most_common(1)[0][0] if any(langs) else folder_language or UNKNOWN_LANGUAGE
     files: dict[tuple[str, str], AuthorFile] = {}
     for source, lang in zip(sources, langs, strict=True):

@@ -139,6 +139,10 @@ class Source:
                     raise ProfilerError(f"{self.name} is damaged ({error}). Copy or download it again.") from None
         return bytes(head)
 
+    def forget(self) -> None:
+        """Let go of `head`, once the file has been read."""
+        vars(self).pop("head", None)
+
     def too_long(self, line: int) -> ProfilerError:
         """The error for a record past `MOST_RECORD_BYTES`."""
         limit = f"{MOST_RECORD_BYTES >> 20} MB"

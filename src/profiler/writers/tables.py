@@ -1,16 +1,20 @@
 """Write a table as JSON Lines, CSV or Parquet."""
 
 import json
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
+import msgspec
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+
+from profiler.corpus.posts import TEXT
+from profiler.work import in_parallel
 
 # What a spreadsheet would run as a formula, or round or strip as a number. An apostrophe in front keeps it text.
 SHIELDED = r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n]|\d{12,}$|0\d+$|\d+[eE]\d+$)"
-BATCH_ROWS = 50_000
+BATCH_ROWS = 10_000
 
 
 def _with_text_times(table: pd.DataFrame) -> pd.DataFrame:
@@ -23,43 +27,51 @@ def _iso(times: pd.Series) -> pd.Series:
     return seconds.to_pandas().set_axis(times.index).str.replace(" ", "T") + "Z"
 
 
-def _records(table: pd.DataFrame) -> Iterator[list[dict[str, Any]]]:
-    """Rows in batches. In a table of predictions, `target:label` columns are gathered under `scores`."""
-    targets = (
-        [name for name in table if any(other.startswith(f"{name}:") for other in table)] if "reason" in table else []
-    )
-    for start in range(0, len(table), BATCH_ROWS):
-        batch = pa.Table.from_pandas(_with_text_times(table.iloc[start : start + BATCH_ROWS]), preserve_index=False)
-        scores = {}
-        for target in targets:
-            names = [name for name in batch.column_names if name.startswith(f"{target}:")]
-            columns = [batch[name].combine_chunks() for name in names]
-            labels = [name.removeprefix(f"{target}:") for name in names]
-            scores[target] = pa.StructArray.from_arrays(columns, labels, mask=columns[0].is_null())
-            batch = batch.drop_columns(names)
-        if scores:
-            batch = batch.append_column("scores", pa.StructArray.from_arrays(scores.values(), list(scores)))
-        columns = [
-            column.to_pylist() if pa.types.is_nested(column.type) or column.null_count else column.to_numpy().tolist()
-            for column in batch.columns
-        ]
-        yield [dict(zip(batch.column_names, row, strict=True)) for row in zip(*columns, strict=True)]
+def _json_objects(fields: dict[str, pa.Array]) -> pa.Array:
+    """For each row, a JSON object of these values, which are JSON already. Null where any is."""
+    keys = [
+        pa.scalar(f"{',' if i else '{'}{json.dumps(name, ensure_ascii=False)}:", TEXT) for i, name in enumerate(fields)
+    ]
+    parts = [part for pair in zip(keys, fields.values(), strict=True) for part in pair]
+    return pc.binary_join_element_wise(*parts, pa.scalar("}", TEXT), pa.scalar("", TEXT))
+
+
+def _json_values(column: pd.Series) -> pa.Array:
+    if column.dtype == float:
+        text = pa.array(column.where(np.isfinite(column))).cast(TEXT)
+        whole = pc.utf8_is_digit(pc.utf8_ltrim(text, "-"))  # Arrow leaves out the point that tells a reader "float".
+        return (
+            pc.if_else(whole, pc.binary_join_element_wise(text, pa.scalar("0", TEXT), pa.scalar(".", TEXT)), text)
+            if whole.true_count
+            else text
+        )
+    lines = msgspec.json.Encoder().encode_lines(column.to_numpy(object, na_value=None).tolist())
+    return pc.split_pattern(pa.array([lines[:-1]], pa.large_binary()).view(TEXT), "\n").flatten()
+
+
+def _json_lines(table: pd.DataFrame) -> bytes:
+    """In a table of predictions, `target:label` columns are gathered under `scores`."""
+    fields, scores = {name: _json_values(column) for name, column in _with_text_times(table).items()}, {}
+    for target in list(table) if "reason" in table else ():
+        if names := [name for name in fields if name.startswith(f"{target}:")]:
+            scores[target] = _json_objects(
+                {name.removeprefix(f"{target}:"): fields.pop(name) for name in names}
+            ).fill_null("null")
+    fields |= {"scores": _json_objects(scores)} if scores else {}
+    objects = _json_objects({name: values.fill_null("null") for name, values in fields.items()})
+    lines = b"\n".join([*objects.view(pa.large_binary()).to_pylist(), b""])
+    for character in "" if lines.isascii() else "\x85\u2028\u2029":  # Valid JSON, but many readers end a line at these.
+        lines = lines.replace(character.encode(), rb"\u%04x" % ord(character))
+    return lines
 
 
 def write_jsonl(table: pd.DataFrame, path: Path) -> None:
-    """A JSON object for each row."""
-    import msgspec
-
-    encoder = msgspec.json.Encoder()
+    """A JSON object for each row. They are put together a column at a time, which is several times faster."""
+    starts = range(0, len(table), BATCH_ROWS)
     with path.open("wb") as file:
-        for records in _records(table):
-            # Valid JSON, but many readers take these for line ends.
-            lines = (
-                encoder.encode_lines(records)
-                .replace("\u2028".encode(), rb"\u2028")
-                .replace("\u2029".encode(), rb"\u2029")
-            )
-            file.write(lines.replace("\x85".encode(), rb"\u0085"))
+        file.writelines(
+            in_parallel(lambda start: _json_lines(table.iloc[start : start + BATCH_ROWS]), starts, "Writing")
+        )
 
 
 def _shield(text: pd.Series) -> pd.Series:

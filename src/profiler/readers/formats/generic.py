@@ -10,7 +10,9 @@ USUAL_NAMES = {
     "user.username author.username author user account",
     "created_at": "created_at timestamp datetime tweet_created_at tweet_created tweet_time posted_at published_at "
     "created_utc created date_time date time",
-    "text": "full_text text tweet_text post_text raw_content tweet content message body post comment",
+    "text": "retweeted_status.extended_tweet.full_text retweeted_status.full_text retweeted_status.text "
+    "extended_tweet.full_text note_tweet.text full_text text tweet_text "
+    "post_text raw_content tweet content message body post comment",
     "lang": "lang language tweet_language",
     "is_repost": "is_repost is_retweet is_rt",
     "repost_of_id": "repost_of_id retweet_of_id retweeted_status_id retweet_status_id retweeted_tweet_id retweeted_id "
