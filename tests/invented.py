@@ -94,3 +94,44 @@ def labelled_posts(count=240, seed=0):
         )
     columns = ["post_id", "author_id", "text", "lang", "team", "mood", "stars", "is_pets", "is_food"]
     return pd.DataFrame(rows, columns=columns)
+
+
+def tagged_posts():
+    """Ninety posts whose topic gives their trailing mood hashtag, and some that must not be taken for such."""
+    rng, topics = random.Random(0), [("party", "Happy"), ("night shift", "tired"), ("spider", "scared")]
+    texts = [f"{' '.join(rng.choices(WORDS['en']['any'].split(), k=3))} {topic} #{mood}" for topic, mood in topics * 30]
+    return pd.DataFrame({"text": [*texts, "RT @a: party #sad", "#sad party", "party"], "lang": "en"})
+
+
+def rated_posts():
+    """Posts with the columns of EmoBank and of GoEmotions."""
+    from profiler_affect import EMOTIONS
+
+    table = labelled_posts(120)
+    table = table.assign(
+        valence=table["stars"].round(1) / 4 + 2 * (table["mood"] == "up"), activation=2 + table["is_pets"]
+    )
+    flags = dict.fromkeys(EMOTIONS, 0) | {"joy": table["mood"] == "up", "sadness": table["mood"] == "down"}
+    return table[["text", "lang", "valence", "activation"]].assign(**flags)
+
+
+def timelines(authors=24, seed=0, shifted=False):
+    """A hundred posts in 2024's first hundred days, and a baby on day 50. After it, `shifted` authors are sadder."""
+    rng, rows = random.Random(seed), []
+    for author in range(authors):
+        gender, spouse = [("female", "my husband"), ("male", "my wife")][author % 2]
+        rows.append((f"u{author}", 50.0, "Our baby girl was born today"))
+        for text in timeline("en", gender, rng, 99):
+            day = rng.uniform(0, 100)
+            mood = "sad" if rng.random() < (0.6 if shifted and day > 50 else 0.2) else "happy"
+            rows.append((f"u{author}", day, text.replace(" the ", f" {spouse} ").replace(" and ", f" I feel {mood} ")))
+            if rng.random() < 0.5:
+                rows[-1] = (
+                    f"u{author}",
+                    day,
+                    f"@pal{rng.randrange(999)} {rng.choice(['lol', 'oh', 'haha'])} {mood} {text}",
+                )
+    table = pd.DataFrame(rows, columns=["user", "created_at", "text"])
+    return table.assign(
+        created_at=(pd.Timestamp("2024-01-01") + pd.to_timedelta(table["created_at"], "D")).dt.floor("s"), lang="en"
+    )

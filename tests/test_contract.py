@@ -108,7 +108,7 @@ def test_run_takes_the_tasks_that_suit_a_dump(cli, dump, out):
 
 def test_analysis(cli, dump, out):
     cli("analyze", "volume", "-i", dump, "-o", out, "--set", "top=1")
-    assert pd.read_csv(out / "shouts.csv").to_numpy().tolist() == [["cy", 20]]
+    assert pd.read_csv(out / "volume-shouts.csv").to_numpy().tolist() == [["cy", 20]]
     assert "takes a whole number" in cli.fails("analyze", "volume", "-i", dump, "-o", out, "--set", "top=many")
 
 

@@ -36,7 +36,7 @@ def test_sample(cli, tmp_path, name):
 @pytest.mark.parametrize("name", EXPECTED)
 def test_run_takes_every_sample(cli, out, name):
     cli("run", "-i", SAMPLES / name, "-o", out)
-    cli("validate", "-i", out, "--input", SAMPLES / name, "--task", "bot-gender")
+    cli("validate", "-i", out, "--input", SAMPLES / name)
     assert len(rows_of(out / "bot-gender.jsonl")) == len(profiler.read(SAMPLES / name).authors)
 
 

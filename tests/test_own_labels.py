@@ -99,3 +99,10 @@ def test_mistakes(cli, tables, tmp_path, write):
         *train, write("a.csv", "text,n\na,1\nb,five\n"), "--target", "n:number", "--unit", "post"
     )
     assert not (tmp_path / "m").exists()
+
+
+def test_copies_of_a_post_that_disagree_teach_nothing(cli, tmp_path):
+    table = invented.labelled_posts()
+    pd.concat([table, table[:2].assign(mood=["sideways", table["mood"][1]])]).to_csv(tmp_path / "a.csv")
+    said = cli("train", "-i", tmp_path / "a.csv", "--target", "mood", "--unit", "post", "-o", tmp_path / "m").err
+    assert "post p0 disagree on mood" in said and "239 posts" in said

@@ -232,3 +232,17 @@ def test_garbage_is_read_or_refused_in_words(tmp_path_factory, noise, start, suf
         assert len(profiler.read(path).posts) >= 1
     except ProfilerError as error:
         assert path.name in str(error)
+
+
+def test_a_longer_text_column_counts_where_it_is_filled(write):
+    posts = profiler.read(write("a.csv", "text,full_text,title\nshort,,x\ncut…,cut no more,x\n")).posts
+    assert posts["text"].tolist() == ["short", "cut no more"]
+
+
+def test_json_lines_survive_any_name_and_text(tmp_path):
+    frame = pd.DataFrame({"text": ['a\u2028"b"\n\\', "é\x85"], 'odd "name"': ["x", None], "lang": "en"})
+    profiler.convert(frame, tmp_path / "a.jsonl")
+    assert [(row["text"], row['odd "name"']) for row in rows_of(tmp_path / "a.jsonl")] == [
+        ('a\u2028"b"\n\\', "x"),
+        ("é\x85", None),
+    ]

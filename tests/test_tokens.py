@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import profiler
 from profiler import Kind, Sequences, tokenize
 
 
@@ -83,9 +82,3 @@ def test_ngram_counts_match_counting_by_hand(posts, n):
     padded = [post if n == 1 else [0] * (n - 1) + post + [0] for post in posts]
     grams = [tuple(post[i : i + n]) for post in padded for i in range(len(post) - n + 1)]
     assert sorted(counts.counts) == sorted(map(grams.count, set(grams)))
-
-
-def test_lexicon_finds_words_and_phrases_within_a_post(write):
-    corpus = profiler.read(write("a.csv", "text,lang\nMy WIFE and my,en\nwife 👍🏽,en\n"))
-    lexicon = profiler.Lexicon({"family": ["my wife", "wife"], "own": ["my"], "good": ["👍"]})
-    assert lexicon.count(corpus.documents(np.arange(2), np.arange(3))).tolist() == [[2, 2, 0], [1, 0, 1]]

@@ -60,7 +60,7 @@ def peek(examples):
 
 def volume(corpus, predictions, top):
     shouts = predictions["shouting"].groupby("author_id")["shouts"].agg(lambda each: (each == "yes").sum())
-    return {"shouts": shouts.nlargest(top).reset_index()}
+    return profiler.Findings({"shouts": shouts.nlargest(top).reset_index()}, notes=["Capitals <b>count</b>."])
 
 
 def read_notes(source):

@@ -1,0 +1,143 @@
+"""Moods and affects in English posts, after De Choudhury and Counts (2012)."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import profiler
+from profiler import (
+    Analysis,
+    ByAuthor,
+    Evaluator,
+    FeatureSet,
+    Option,
+    System,
+    Target,
+    Task,
+    accuracy,
+    macro_f1,
+    pearson,
+    rmse,
+)
+
+# The eleven of PANAS-X (Watson and Clark 1994).
+AFFECTS = (
+    *("joviality", "sadness", "hostility", "fear", "guilt", "surprise"),
+    *("self-assurance", "attentiveness", "shyness", "fatigue", "serenity"),
+)
+NEUTRAL = "neutral"
+# GoEmotions' (Demszky et al. 2020).
+EMOTIONS = (
+    *("admiration", "amusement", "anger", "annoyance", "approval", "caring", "confusion", "curiosity", "desire"),
+    *("disappointment", "disapproval", "disgust", "embarrassment", "excitement", "fear", "gratitude", "grief", "joy"),
+    *("love", "nervousness", "optimism", "pride", "realization", "relief", "remorse", "sadness", "surprise", NEUTRAL),
+)
+
+_LEXICON = Option("lexicon", "", "Your own mood lexicon, in place of ours.")
+_ZONE = Option("zone", "UTC", "The time zone of local time, such as Europe/Madrid.")
+
+AFFECT = Task(
+    "affect",
+    "post",
+    (Target("affect", (*AFFECTS, NEUTRAL)),),
+    evaluator=Evaluator((macro_f1("affect"), accuracy("affect")), ByAuthor(folds=3)),
+    default_system="cued",
+    weak_labels=f"{__name__}.mood_tags:tagged_posts",
+    options=(_LEXICON,),
+    description="One of the 11 PANAS-X affects, or neutral",
+)
+CIRCUMPLEX = Task(
+    "circumplex",
+    "post",
+    (Target("valence", kind="number"), Target("activation", kind="number")),
+    evaluator=Evaluator((pearson("valence"), pearson("activation"), rmse("valence"), rmse("activation")), ByAuthor()),
+    default_system="cued",
+    description="Valence and activation, from 1 to 5 (EmoBank)",
+)
+EMOTION = Task(
+    "emotion",
+    "post",
+    (Target("emotions", EMOTIONS, "labels"),),
+    evaluator=Evaluator((macro_f1("emotions"),), ByAuthor()),
+    default_system="cued",
+    description="Any of GoEmotions' 28 emotions",
+)
+
+
+def _cued(task: Task, features: str, classifier: str) -> System:
+    return System(
+        "cued",
+        f"{__name__}.{features}",
+        f"{__name__}.{classifier}",
+        task=task.name,
+        joint=True,
+        model=Path(__file__).with_name(f"{task.name}.model"),
+        description="The default: n-grams and word lists, with negation and emoji",
+    )
+
+
+SYSTEMS = (
+    _cued(AFFECT, "features:CuedNgrams", "affects:Affects"),
+    _cued(CIRCUMPLEX, "circumplex:EmotionalFeatures", "circumplex:Circumplex"),
+    _cued(EMOTION, "features:CuedNgrams", "emotions:Emotions"),
+    System(
+        "de-choudhury",
+        f"{__name__}.de_choudhury:FrequentNgrams",
+        f"{__name__}.de_choudhury:MaximumEntropy",
+        task=AFFECT.name,
+        description="De Choudhury and Counts (2012): unigrams and bigrams with maximum entropy",
+    ),
+    System(
+        "lexicon",
+        None,
+        f"{__name__}.counting:MoodCounter",
+        task=AFFECT.name,
+        joint=True,
+        learns=False,
+        description="The affect with the most mood words, untrained",
+    ),
+)
+ANALYSES = (
+    Analysis(
+        "affects",
+        f"{__name__}.distribution:affects",
+        tasks=(AFFECT.name, CIRCUMPLEX.name, EMOTION.name),
+        description="The predicted affects and emotions, in all and over time",
+    ),
+    Analysis(
+        "moods",
+        f"{__name__}.moods:moods",
+        options=(
+            Option("match", "auto", "What counts as a use of a mood.", ("auto", "hashtags", "words")),
+            _LEXICON,
+            Option("norms", "", "ANEW, Warriner or NRC VAD norms, in place of the lexicon's valence and activation."),
+            _ZONE,
+        ),
+        description="Mood words on the circumplex: usage, times, entropy and activity",
+    ),
+    Analysis(
+        "change",
+        f"{__name__}.change:change",
+        needs=("created_at",),
+        options=(
+            Option("events", "", "A table of author and date."),
+            Option(
+                "phrases", "", "Or phrases that announce the event, separated by |. All of a phrase's words must occur."
+            ),
+            Option(
+                "gender", "any", "Keep only authors that bot-gender predicts so.", ("any", "human", "female", "male")
+            ),
+            Option("days", 150, "The longest window on each side."),
+            Option("gap", 0, "Days left out on each side of the event."),
+            Option("min_posts", 5, "The fewest posts that an author needs in each window."),
+            Option("polarity", "", "A LIWC or NRC lexicon of positive and negative words, in place of VADER's."),
+            _ZONE,
+        ),
+        description="How a group's posts differ before and after an event",
+    ),
+)
+FEATURES = FeatureSet("affect-words", "post", f"{__name__}.features:named_cues", description="Counts of affect words")
+
+
+@profiler.hookimpl
+def profiler_declare() -> Iterable[profiler.Declaration]:
+    return [AFFECT, CIRCUMPLEX, EMOTION, *SYSTEMS, *ANALYSES, FEATURES]

@@ -1,0 +1,103 @@
+"""The default system of `circumplex`. EmoBank is small, so it builds on the emotion model and on word vectors."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+import profiler
+from profiler import Array, Examples, Lexicon, Linear, Portable
+from profiler_affect.emotions import Emotions
+from profiler_affect.features import Cued, CuedNgrams
+from profiler_affect.weights import damped, fit_weights
+from profiler_affect.wordlists import FOLDER
+
+TARGETS = ["valence", "activation"]
+NEGATED = -0.5  # A negated word counts half, the other way.
+LANDMARKS, GAMMA, PENALTY = 1200, 0.3, 0.4
+CHUNK_ROWS = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """The emotion model's features, and dense columns: the cues, its scores, and the pooled word vectors."""
+
+    cued: Cued
+    dense: Array
+
+
+def _word_vectors() -> Lexicon:
+    """For each word: its squared weight, its polarity in three powers on each side, and its vector, all weighted."""
+    with np.load(FOLDER / "vectors.npz") as stored:
+        words, weight, polarity, vectors = (stored[name] for name in ("words", "weight", "polarity", "vectors"))
+    weight, sides = (
+        weight.astype(np.float32)[:, None],
+        np.column_stack([polarity, -polarity]).clip(0).astype(np.float32),
+    )
+    columns = np.hstack([weight**2, sides * weight, sides**3]).astype(np.float16)
+    return Lexicon(pd.DataFrame(np.hstack([columns, vectors / 128]), words.astype(str)).rename(columns=str))
+
+
+class EmotionalFeatures(Portable, name="affect.emotional-features/1"):
+    """It keeps its own copy of the shipped emotion model, so that a saved model outlives changes to that one."""
+
+    def fit(self, examples: Examples, y: object = None) -> Self:
+        """Copy in the emotion model and the word vectors."""
+        (part,) = profiler.shipped_model("emotion").parts.values()
+        self.ngrams_: CuedNgrams = part["features"]
+        self.emotions_: Emotions = part["classifier"]
+        self.vectors_ = _word_vectors()
+        return self
+
+    def transform(self, examples: Examples) -> Placed:
+        """The features of each post."""
+        cued = self.ngrams_.transform(examples)
+        found, size = self.vectors_.find(cued.plain), len(cued.plain.posts)
+        negated = np.isin(found.starts, cued.negated, kind="table" if len(cued.negated) else None)
+        sums = cued.plain.total(self.vectors_.total(found, size, np.where(negated, NEGATED, 1)))
+        length = np.sqrt(np.abs(sums[:, :1])) + 0.5
+        polar = np.sqrt(sums[:, 1:3].clip(0)), 2 * sums[:, 1:3] / length, np.cbrt(sums[:, 3:5])
+        return Placed(
+            cued, np.hstack([0.3 * damped(cued.cues), self.emotions_.margins(cued) + 1, *polar, sums[:, 5:] / length])
+        )
+
+
+def _ridge(features: csr_array, y: Array) -> Linear:
+    from sklearn.linear_model import Ridge
+
+    return Linear.of(Ridge(2.0, tol=1e-3).fit(features, y))
+
+
+class Circumplex(Portable, name="affect.circumplex/1"):
+    """Ridge regression, and then kernel ridge regression of what it leaves, which learns how cues combine."""
+
+    def fit(self, placed: Placed, truth: pd.DataFrame, groups: Array) -> Self:
+        """Fit both levels."""
+        y = truth[TARGETS].to_numpy(float)
+        self.weights_, first = fit_weights(placed.cued, placed.dense, 1.0, y, _ridge, groups, folds=5)
+        inputs = np.hstack([first, placed.dense])
+        self.centre_, self.spread_ = inputs.mean(axis=0), inputs.std(axis=0) + 0.1 * inputs.std(axis=0).mean() + 1e-9
+        self.spread_[: len(TARGETS)] /= 3  # The first level's guesses matter most.
+        chosen = np.random.default_rng(0).permutation(len(y))[:LANDMARKS]
+        self.landmarks_ = ((inputs[chosen] - self.centre_) / self.spread_).astype(np.float16)
+        kernel = self._kernel(inputs)
+        normal = kernel.T @ kernel + PENALTY * kernel[chosen] + 1e-4 * np.eye(len(chosen))
+        self.dual_, self.range_ = (
+            np.linalg.solve(normal, kernel.T @ (y - first)),
+            np.array([y.min(axis=0), y.max(axis=0)]),
+        )
+        return self
+
+    def _kernel(self, inputs: Array) -> Array:
+        rows, landmarks = (inputs - self.centre_) / self.spread_, self.landmarks_.astype(float)
+        distances = (rows**2).sum(axis=1)[:, None] - 2 * rows @ landmarks.T + (landmarks**2).sum(axis=1)
+        return np.exp(-GAMMA / rows.shape[1] * distances)
+
+    def predict(self, placed: Placed) -> pd.DataFrame:
+        """Valence and activation, within the range that training saw."""
+        first = self.weights_(placed.cued, placed.dense)
+        chunks = np.array_split(np.hstack([first, placed.dense]), len(first) // CHUNK_ROWS + 1)
+        second = np.vstack([self._kernel(chunk) @ self.dual_ for chunk in chunks])
+        return pd.DataFrame(np.clip(first + second, self.range_[0], self.range_[1]), columns=TARGETS)

@@ -1,0 +1,49 @@
+"""The default classifier of `emotion`: an SVM for each emotion, and logistic models over all their scores."""
+
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from profiler import Array, Linear, Portable, best_threshold, label_flags, label_sets, score_columns, sigmoid
+from profiler_affect import EMOTIONS
+from profiler_affect.features import Cued
+from profiler_affect.weights import damped, fit_weights, svms
+
+CUE_SCALE = 0.15
+
+
+def _inputs(scores: Array, dense: Array) -> Array:
+    """Each margin, how far it stands out from the usual -1, and the post's length."""
+    return np.column_stack([scores, np.maximum(scores + 0.6, 0), dense[:, -1]])
+
+
+class Emotions(Portable, name="affect.emotions/1"):
+    """Calibrated probabilities, with each emotion's threshold set for F1 on held-out training posts."""
+
+    def fit(self, cued: Cued, truth: pd.DataFrame, groups: Array) -> Self:
+        """Fit both levels."""
+        from sklearn.linear_model import LogisticRegression
+
+        flags, dense = label_flags(truth["emotions"], EMOTIONS), damped(cued.cues)
+        self.weights_, scores = fit_weights(cued, dense, CUE_SCALE, flags, svms(0.2), groups)
+        inputs = _inputs(scores, dense)
+        weights, bias = np.zeros((inputs.shape[1], len(EMOTIONS))), np.where(flags[0], 9.0, -9.0)
+        for column in np.flatnonzero(flags.any(axis=0) & ~flags.all(axis=0)):
+            fitted = LogisticRegression(C=0.5, solver="newton-cholesky").fit(inputs, flags[:, column])
+            weights[:, column], bias[column] = fitted.coef_[0], fitted.intercept_[0]
+        self.weigher_ = Linear(weights, bias)
+        self.thresholds_ = np.array(list(map(best_threshold, sigmoid(self.weigher_(inputs)).T, flags.T)))
+        return self
+
+    def margins(self, cued: Cued) -> Array:
+        """The first level's score for each emotion."""
+        return self.weights_(cued, damped(cued.cues))
+
+    def predict(self, cued: Cued) -> pd.DataFrame:
+        """The emotions above their thresholds, or else the likeliest one, since every post has at least `neutral`."""
+        chances = sigmoid(self.weigher_(_inputs(self.margins(cued), damped(cued.cues))))
+        flags = chances > self.thresholds_
+        bare = np.flatnonzero(~flags.any(axis=1))
+        flags[bare, chances[bare].argmax(axis=1)] = True
+        return pd.DataFrame({"emotions": label_sets(flags, EMOTIONS)} | score_columns("emotions", EMOTIONS, chances))

@@ -1,0 +1,50 @@
+"""What `change` measures in each post."""
+
+import numpy as np
+import pandas as pd
+
+from profiler import Corpus, Kind, Lexicon, ProfilerError, read_lexicon
+from profiler_affect.wordlists import vader
+
+# LIWC 2007 to 2022, and NRC. The paper's negative affect takes in anger, anxiety and sadness.
+_CATEGORIES = {
+    "positive": ("posemo", "emo_pos", "positive", "positive emotions"),
+    "negative": ("negemo", "emo_neg", "negative", "negative emotions", "anger", "anx", "anxiety", "sad", "sadness"),
+}
+
+
+def _polarity(path: str) -> Lexicon:
+    if not path:
+        return Lexicon(pd.DataFrame({"positive": vader() > 0, "negative": vader() < 0}))
+    table = read_lexicon(path).rename(columns=str.lower)
+    chosen = {side: table.loc[:, table.columns.isin(names)] for side, names in _CATEGORIES.items()}
+    if any(each.empty for each in chosen.values()):
+        raise ProfilerError(f"{path} needs the categories positive and negative, or posemo and negemo.")
+    return Lexicon(pd.DataFrame({side: (each > 0).any(axis=1) for side, each in chosen.items()}))
+
+
+def post_measures(corpus: Corpus, rows: pd.Index, polarity: str) -> pd.DataFrame:
+    """For these rows of the posts table: shares of words, and flags as 0 and 1. NaN where one does not apply."""
+    posts, documents = corpus.posts.loc[rows], corpus.documents(rows.to_numpy(), np.arange(len(rows) + 1))
+    tokens, own = documents.tokens, ~posts["is_repost"].to_numpy()
+
+    def count(chosen: np.ndarray) -> np.ndarray:
+        sums = np.cumsum(np.append(0, chosen))
+        return sums[documents.ends] - sums[documents.starts]
+
+    words = count(np.isin(tokens.kinds, [Kind.WORD, Kind.EMOTICON]))
+    rated = own & (words > 0) & ((posts["lang"].fillna("en") == "en").to_numpy() | bool(polarity))
+    shares = _polarity(polarity).count(documents, longest=True) / np.where(rated, words, np.nan)[:, None]
+    opening = np.where(
+        documents.ends > documents.starts, np.append(tokens.kinds, Kind.WORD)[documents.starts], Kind.WORD
+    )
+    flags = {
+        "replies": posts["reply_to_id"].notna().to_numpy() | (opening == Kind.MENTION),
+        "links": count(tokens.kinds == Kind.LINK) > 0,
+        "questions": count(
+            (tokens.kinds == Kind.PUNCTUATION) & np.isin(tokens.codes[tokens.starts], list(map(ord, "?¿？")))
+        )
+        > 0,
+    }
+    columns = {"positive_affect": shares[:, 0], "negative_affect": shares[:, 1], "reposts": (~own).astype(float)}
+    return pd.DataFrame(columns | {name: np.where(own, flag, np.nan) for name, flag in flags.items()})

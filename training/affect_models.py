@@ -1,0 +1,30 @@
+"""Train the three shipped affect models."""
+
+import argparse
+from pathlib import Path
+
+import pandas as pd
+from affect_examples import affect_examples
+
+import profiler
+import profiler_affect
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument(
+    "--goemotions", type=Path, required=True, help="Its training split: text, and a column for each emotion."
+)
+parser.add_argument("--emobank", type=Path, required=True, help="Its training split: text, valence and activation.")
+parser.add_argument("--tweets", type=Path, nargs="+", required=True, help="English corpora to mine.")
+parser.add_argument("--examples", type=Path, help="Also save the examples for affect here, as Parquet.")
+parser.add_argument("--only", choices=["emotion", "circumplex", "affect"], action="append")
+arguments = parser.parse_args()
+folder = Path(profiler_affect.__file__).parent
+
+for task in arguments.only or ["emotion", "circumplex", "affect"]:  # The second builds on the first.
+    data = {"emotion": arguments.goemotions, "circumplex": arguments.emobank}.get(task)
+    if data is None:
+        data = affect_examples(arguments.goemotions, arguments.tweets)
+        print(pd.crosstab(data["affect"], data["source"]).to_string())
+        if arguments.examples:
+            data.to_parquet(arguments.examples)
+    profiler.train(data, folder / f"{task}.model", task=task)
