@@ -246,3 +246,50 @@ def test_json_lines_survive_any_name_and_text(tmp_path):
         ('a\u2028"b"\n\\', "x"),
         ("é\x85", None),
     ]
+
+
+def test_a_frame_of_raw_tweets():
+    tweets = [{"id_str": str(i), "text": "hi", "lang": "en", "user": {"id": 1190334455667788801}} for i in (1, 2)]
+    posts = profiler.read(
+        pd.DataFrame([tweets[0], tweets[1] | {"retweeted_status": {"id": 1625475070444351493}}])
+    ).posts
+    assert posts["author_id"].tolist() == ["1190334455667788801"] * 2
+    assert posts["repost_of_id"].dropna().tolist() == ["1625475070444351493"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.json", '{"text": {"0": "hi", "1": "yo"}}'), ("a.csv", "1,bob,hello\n2,ann,text\n3,cy,yo\n")],
+)
+def test_what_only_looks_like_a_text_column_is_refused(write, name, content):
+    with pytest.raises(ProfilerError):
+        profiler.read(write(name, content))
+
+
+def test_a_repost_is_known_in_a_lower_cased_corpus():
+    posts = profiler.read(pd.DataFrame({"text": ["rt @a: one", " RT @a two", "art @a: three"], "lang": "en"})).posts
+    assert posts[["text", "is_repost"]].to_numpy().tolist() == [["one", True], ["two", True], ["art @a: three", False]]
+
+
+def test_a_foreign_post_by_an_english_author_keeps_its_language():
+    english = "We walked along the canal this morning and counted the herons with the children"
+    texts = [
+        english,
+        english + "!",
+        english + "?",
+        "Esta mañana hemos paseado por el canal y había muchas garzas en la orilla",
+    ]
+    assert profiler.read(pd.DataFrame({"user": "a", "text": texts})).posts["lang"].tolist() == ["en", "en", "en", "es"]
+
+
+@pytest.mark.parametrize("start", ["hi,en\n" * 200_000, "más,es\n" * 9], ids=["plain", "accented"])
+@pytest.mark.parametrize("end", [b"", b"cut \xf0\x9f,en\n"])
+def test_utf8_survives_a_long_plain_start_and_a_cut_character(write, start, end):
+    path = write("a.csv", f"text,lang\n{start}año 😀,es\n".encode() + end)
+    assert "año 😀" in profiler.read(path).posts["text"].tolist()
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("привет, как дела", "cp1251"), ("今天天气很好我们去公园", "gbk")])
+def test_another_scripts_old_encoding_is_refused(write, text, encoding):
+    with pytest.raises(ProfilerError, match="Save it as UTF-8"):
+        profiler.read(write("a.csv", f"text\n{text}\n".encode(encoding)))

@@ -16,6 +16,7 @@ SAMPLED_POSTS = 30
 MOST_CHARACTERS = 400
 
 _RETIRED_CODES = {"in": "id", "iw": "he", "ji": "yi"}
+_PLAINLY_ENGLISH = r"(?is)(?:\b(?:the|and|with|that|this|you|your|our|from|have|they|what|for|to|of)\b.*){3}"
 _NOT_LANGUAGE = re.compile(r"\S+://\S+|www\.\S+|[@#]\w+|[^\w\s'’¿¡]+|[\d_]+")
 
 
@@ -68,8 +69,10 @@ def author_languages(posts: pd.DataFrame, post_authors: Array, authors: int) -> 
 
 def post_languages(posts: pd.DataFrame, author_langs: Array) -> pd.Series:
     """Each post's language: its code, or else what its text clearly is, or else its author's."""
-    texts = posts["text"][posts["lang"].isna()].str[:MOST_CHARACTERS]
-    found = [identify(text, SURE_OF_POST) for text in progress(texts, "Identifying languages")]
-    return (
-        posts["lang"].fillna(pd.Series(found, texts.index, "str")).fillna(pd.Series(author_langs, posts.index, "str"))
-    )
+    usual = pd.Series(author_langs, posts.index, "str")
+    texts = posts["text"][posts["lang"].isna() & posts["author_id"].duplicated(keep=False)].str[:MOST_CHARACTERS]
+    # The identifier is the slowest step of a run. It would only confirm these, and an author's only post.
+    texts = texts[(usual[texts.index] != "en") | ~texts.str.contains(_PLAINLY_ENGLISH)]
+    distinct = texts.unique()
+    found = {text: identify(text, SURE_OF_POST) for text in progress(distinct, "Identifying languages")}
+    return posts["lang"].fillna(texts.map(found).astype("str")).fillna(usual)

@@ -1,6 +1,7 @@
 """The posts table: its columns, and the rules that make a post the same in every format."""
 
 from collections.abc import Mapping
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,7 @@ COLUMNS: dict[str, pa.DataType] = {
     "repost_count": pa.int64(),
 }
 
-_REPOST_PREFIX = r"^RT @(?P<handle>[\w.@-]*\w)(?:: ?|\s|$)"
+_REPOST_PREFIX = r"^ ?(?:RT|rt) @(?P<handle>[\w.@-]*\w)(?:: ?|\s|$)"
 _BLOCK = 2**19
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}  # The ampersand last, so that `&amp;lt;` is decoded once.
 
@@ -45,7 +46,9 @@ def posts_table(columns: Mapping[str, pa.Array], *, twitter: bool = True) -> pd.
     is_repost = pc.or_(table["is_repost"].fill_null(False), table["repost_of_id"].is_valid())
     if twitter:
         # Patterns see only the few rows that could match: a regular expression over every post costs more than parsing.
-        marked = pc.or_(pc.starts_with(text, "RT @"), holds(text, "&"))
+        marked = reduce(
+            pc.or_, [holds(text, "&"), *(pc.starts_with(text, start) for start in ("RT @", " RT @", "rt @"))]
+        )
         some = text.filter(marked)
         handles = pc.struct_field(pc.extract_regex(some, _REPOST_PREFIX), "handle")
         some = pc.replace_substring_regex(some, _REPOST_PREFIX, "", max_replacements=1)

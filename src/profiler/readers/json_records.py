@@ -25,14 +25,9 @@ _DOCUMENT = re.compile(r"\s*(window\.[\w.]+\s*=\s*)?\[\s*[{\]]|\s*\{[ \t]*[\r\n]
 _KEY = re.compile(r'"([\w$][\w$ .:/-]{0,99})"\s*:\s*([{\[]?)')
 
 
-def head_text(source: Source) -> str:
-    """The start of the file, in whichever Unicode encoding it has."""
-    return source.head.decode(json.detect_encoding(source.head), errors="replace")
-
-
 def is_json(source: Source) -> bool:
     """Whether a file holds JSON, whatever its name."""
-    head = head_text(source)[: 2**16]
+    head = source.head_text[: 2**16]
     lines = [line for line in head.split("\n") if line.strip()]
     return (
         source.suffix in SUFFIXES
@@ -43,7 +38,7 @@ def is_json(source: Source) -> bool:
 
 def keys_in(source: Source) -> list[str]:
     """The keys near the start of a file, at any depth. One that holds an object or a list ends in its bracket."""
-    return list(dict.fromkeys(map("".join, _KEY.findall(head_text(source)))))
+    return list(dict.fromkeys(map("".join, _KEY.findall(source.head_text))))
 
 
 def top_keys(source: Source, envelopes: Sequence[str]) -> list[str]:
@@ -66,7 +61,7 @@ def top_keys(source: Source, envelopes: Sequence[str]) -> list[str]:
 def records(source: Source) -> Iterator[Records]:
     """Every record, in batches. A file that breaks off gives what it has, and the break is reported."""
     cut = _lines
-    if _DOCUMENT.match(head_text(source)):
+    if _DOCUMENT.match(source.head_text):
         from profiler.readers.json_objects import cut_objects  # Not at the top: it costs importing numba.
 
         cut = cut_objects

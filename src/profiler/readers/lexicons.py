@@ -59,7 +59,7 @@ def _liwc(source: Source) -> pd.DataFrame:
 def _table(source: Source) -> pd.DataFrame:
     """Every cell as text, with the terms in the first column."""
     if source.suffix not in (*tables.EXCEL, *tables.PARQUET):
-        lines = source.head.decode(source.encoding, errors="replace").strip().splitlines()
+        lines = source.head_text.strip().splitlines()
         if len(first := "".join(lines[:1]).split("\t")) > 1 and _NUMBER.fullmatch(first[-1].strip()):
             return _headless(source, len(first), _NUMBER.fullmatch(first[1]) is not None)
     found = tables.table_columns(source, {*_TERM_NAMES, *_CATEGORY_NAMES, "valence"}, lambda names: len(names) > 1)

@@ -1,9 +1,11 @@
 """Find the files of an input, whether it is a file, a folder or a zip, and open them whatever their compression."""
 
 import bz2
+import codecs
 import errno
 import gzip
 import io
+import json
 import lzma
 import os
 import zipfile
@@ -34,7 +36,22 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".zstd": partial(pa.input_stream, compression="zstd"),
 }
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
+_WESTERN = "profiler-western"
+
+
+def _western(error: UnicodeError) -> tuple[str, int]:
+    """Bytes that are not Unicode, as Excel on Windows means them. Six in a row are another script's.
+
+    Detectors will not do here: one cut character makes them take a whole UTF-8 file for Windows-1252.
+    """
+    assert isinstance(error, UnicodeDecodeError)
+    run = error.object[error.start : error.start + 6]
+    if len(set(run)) > 4 and min(run) > 127 and run.decode(errors="replace").count("\ufffd") > 3:
+        raise error
+    return run[: error.end - error.start].decode("cp1252", errors="replace"), error.end
+
+
+codecs.register_error(_WESTERN, _western)
 
 
 @dataclass(frozen=True)
@@ -112,19 +129,22 @@ class Source:
             raise OSError(errno.EFBIG, f"it is over the limit of {most >> 20} MB", self.name)
         return b"".join(chunks)
 
-    @cached_property
-    def encoding(self) -> str:
-        """UTF-8, UTF-16 or Windows-1252, going by the start of the file."""
-        import chardet
-
-        found = chardet.detect(self.head, max_bytes=2**21, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
-        return found["encoding"] or "utf-8"
-
     @contextmanager
     def open_text(self) -> Iterator[IO[str]]:
         """The file's text, with its line ends as they are."""
         with self.open() as stream:
-            yield io.TextIOWrapper(stream, self.encoding, errors="replace", newline="")
+            try:
+                yield io.TextIOWrapper(stream, json.detect_encoding(self.head), errors=_WESTERN, newline="")
+            except UnicodeDecodeError:
+                raise ProfilerError(f"{self.name} is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from None
+
+    @property
+    def head_text(self) -> str:
+        """`head` as text, to recognise a format by."""
+        try:
+            return self.head.decode(json.detect_encoding(self.head), errors=_WESTERN)
+        except UnicodeDecodeError:
+            return self.head.decode(errors="replace")  # Refused in words when it is read.
 
     @cached_property
     def head(self) -> bytes:

@@ -52,14 +52,22 @@ def _header(rows: Iterable[Sequence[Any]], expected: Collection[str]) -> tuple[t
 
 
 def _delimited_header(source: Source, expected: Collection[str]) -> tuple[str, int, list[str], bool]:
-    head = io.StringIO(source.head.decode(source.encoding, errors="replace"), newline=None)
+    head = io.StringIO(source.head_text, newline=None)
     lines = [line[: 2**16] for line in islice(head, MOST_TITLE_ROWS)]
     found = {
         mark: _header((next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for line in lines), expected)
         for mark in _DELIMITERS
     }
     delimiter = max(found, key=lambda mark: (found[mark][0][0], len(found[mark][2])))
-    _, number, names = found[delimiter]
+    (known, _), number, names = found[delimiter]
+    if (
+        known == 1
+        and number
+        and len(names) > 1
+        and lines[0].count(delimiter) == len(names) - 1
+        and all(lines[0].strip().split(delimiter))
+    ):
+        number, names = 0, lines[0].strip().split(delimiter)  # Not a title, but rows, one of which says "text".
     return (
         delimiter if len(names) > 1 else _NO_DELIMITER,
         number,

@@ -25,13 +25,17 @@ _INSTEAD = {"post_id": "made-up ids stand in", "author_id": "handles, or else ma
 
 
 def to_arrow(batch: pd.DataFrame | pa.Table) -> pa.Table:
-    """A table in Arrow, whatever Python values its columns hold."""
+    """A table in Arrow, whatever Python values its columns hold. A dict's keys become columns such as `user.id`."""
     if isinstance(batch, pa.Table):
         return batch
-    columns = {}
+    columns: dict[str, pa.Array] = {}
     for name, column in batch.items():
         if column.dtype == object:
             cells = column.where(column.notna(), None)
+            if any(isinstance(cell, dict) for cell in cells):
+                inner = pd.DataFrame([cell if isinstance(cell, dict) else {} for cell in cells], dtype=object)
+                nested = to_arrow(inner.add_prefix(f"{name}."))
+                columns |= dict(zip(nested.column_names, nested.columns, strict=True))
             columns[str(name)] = to_array([_SURROGATE.sub("\ufffd", c) if isinstance(c, str) else c for c in cells])
         else:
             columns[str(name)] = pa.array(column)

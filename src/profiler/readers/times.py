@@ -59,7 +59,9 @@ def _any_times(text: pd.Series, date_order: str | None, where: str) -> pd.Series
                 f"{where}: the zone '{zone[1]}' in '{value}' is ambiguous. Write times in UTC, or with +01:00."
             )
     # To people, GMT+2 is two hours ahead. To the parser, as to POSIX, it is two behind.
-    text = _year_first(text, date_order, where).str.replace(r" ?(?:UTC|GMT)(?:([+-]\d)|$)| \(.*\)$", r"\1", regex=True)
+    text = _year_first(text.str.replace(" · ", " "), date_order, where).str.replace(
+        r" ?(?:UTC|GMT)(?:([+-]\d)|$)| \(.*\)$", r"\1", regex=True
+    )
     times = _from_numbers(text)
     dated = text.str.contains(
         r"\d{4}\D+\w+\D+\d|\d\W*[A-Za-z]{3,}\W*\d\d|[A-Za-z]{3}\W+\d.*\d{4}|^\d{8}(?:T?\d{6}Z?)?$"

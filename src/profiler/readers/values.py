@@ -1,6 +1,5 @@
 """Turn cells, as formats and spreadsheets spell them, into typed columns."""
 
-import json
 import math
 from collections.abc import Sequence
 from contextlib import suppress
@@ -30,15 +29,18 @@ def to_array(values: Sequence[Any]) -> pa.Array:
 
 
 def cell_text(value: Any) -> str | None:
-    """One value as text. A float too large to be exact keeps its exponent, so that it is not taken for an id."""
+    """One value as text, and None for a list or an object.
+
+    A float too large to be exact keeps its exponent, so that it is not taken for an id.
+    """
     if value is None or isinstance(value, str):
         return value
     if isinstance(value, float):
         return None if math.isnan(value) else f"{value:.16e}" if abs(value) >= 1e15 else repr(value).removesuffix(".0")
-    if isinstance(value, msgspec.Struct):
+    if isinstance(value, list | dict | np.ndarray | msgspec.Struct):
         return None
-    if isinstance(value, list | dict | bool):
-        return json.dumps(value, ensure_ascii=False, default=lambda _: None)
+    if isinstance(value, bool):
+        return str(value).lower()
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
