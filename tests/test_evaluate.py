@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import profiler
+from conftest import TESTS
 from profiler import Target
 from profiler.evaluation import scores as scoring
 from profiler.own_labels import own_task
@@ -140,3 +141,16 @@ def test_intervals_resample_authors_not_posts(monkeypatch):
     posts, authors = (score(*arguments, who).metrics.iloc[0] for who in (None, np.arange(400) // 20))
     assert posts.high - posts.low == pytest.approx(2 * 1.96 * (0.25 / 400) ** 0.5, rel=0.2)
     assert authors.high - authors.low == pytest.approx(2 * 1.96 * (0.25 / 20) ** 0.5, rel=0.2)
+
+
+def test_a_missing_author_of_a_lone_truth_file_is_not_a_language(write, pan, perfect):
+    (perfect / "en/en1x0.xml").unlink()
+    assert profiler.evaluate(perfect, write("labels.txt", (pan / "en/truth.txt").read_text()))["accuracy"] == 0.75
+
+
+def test_a_dump_is_scored_over_all_its_authors(out):
+    posts = pd.read_csv(TESTS.parent / "examples/tweets.csv")
+    genders = posts["username"].map({"zz_a1": "bot", "zz_a2": "female", "zz_a3": "male", "zz_a6": "male"})
+    truth = posts.assign(gender=genders, type=genders.mask(genders.isin(["female", "male"]), "human"))
+    profiler.run(posts, out, task="bot-gender")
+    assert profiler.evaluate(out, truth)["accuracy"] == 0.75

@@ -59,7 +59,7 @@ class Metric:
 
 @dataclass(frozen=True)
 class Evaluator:
-    """How a task is scored. The first metric ranks. With `by_language`, a score is the mean over languages."""
+    """How a task is scored. The first metric ranks. `by_language` averages over PAN data's languages."""
 
     metrics: tuple[Metric, ...]
     splitter: Splitter

@@ -105,7 +105,7 @@ def _enter(task: Task, system: System, settings: Settings, folds: Folds, pan: bo
             proposed = model.propose(test.examples)
             tables.append(model.guess(proposed) if pan else model.withhold(proposed))
     predictions = pd.concat(tables, ignore_index=True)
-    scores = score(task, pd.concat([test.table for _, test in folds], ignore_index=True), predictions)
+    scores = score(task, pd.concat([test.table for _, test in folds], ignore_index=True), predictions, pan)
     made = {"system": system.name, "settings": settings, "folds": len(folds), "versions": versions()}
     return Result(system.name, scores, predictions, details | made | cost)
 

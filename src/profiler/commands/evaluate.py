@@ -90,9 +90,10 @@ def evaluate(
     saved.faults.pop(UNKNOWN, None)  # Truth for a part of the input is usual.
     for sentence in _sentences(saved.faults):
         logger.warning(sentence)
-    if "lang" in predictions:
-        expected["lang"] = expected["lang"].fillna(predictions["lang"])
-    scores = score(with_labels(chosen, expected), expected, predictions.drop(columns="file"))
+    if saved.pan and predictions["lang"].notna().any():  # A lone truth file does not say its language.
+        expected["lang"] = expected["lang"].fillna(predictions["lang"]).fillna(predictions["lang"].mode()[0])
+    in_pan = saved.pan or opened.pan_files is not None
+    scores = score(with_labels(chosen, expected), expected, predictions.drop(columns="file"), in_pan)
     if output is not None:
         write_text(Path(output, PROTOTEXT), scores.to_prototext())
     return scores

@@ -1,6 +1,7 @@
 """`profiler run`."""
 
 import logging
+import threading
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -120,10 +121,15 @@ def _run_pan(
 ) -> pd.DataFrame:
     """Read, predict and write batch by batch, so that memory does not grow with the input."""
 
+    turn = threading.Lock()  # Two threads on small files at once only trade the interpreter's lock back and forth.
+
     def run_batch(rows: Array) -> pd.DataFrame:
-        table = model.propose(model.examples(read_authors([files[row] for row in rows])), explain=explain)
+        with turn:
+            corpus = read_authors([files[row] for row in rows])
+        table = model.propose(model.examples(corpus), explain=explain)
         if draft is not None:
-            write_authors(draft, model.task, model.guess(table))
+            with turn:
+                write_authors(draft, model.task, model.guess(table))
         return table
 
     with nullcontext() if folder is None else drafting(folder) as draft:

@@ -63,12 +63,17 @@ def evaluator_of(task: Task) -> Evaluator:
     return task.evaluator
 
 
-def score(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame) -> Scores:
-    """Score two tables with the same rows. `truth` also has each example's `author_id` and `lang`."""
+def score(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame, pan: bool = False) -> Scores:
+    """Score two tables with the same rows. `truth` also has each example's `author_id` and `lang`.
+
+    Only on `pan` data can a score be a mean over languages. In a dump, one stray author would be a language.
+    """
     evaluator, names = evaluator_of(task), [target.name for target in task.targets]
     missing = int(predictions[names].isna().any(axis=1).sum())
     truth, predictions, baseline = _prepare(task, truth.reset_index(drop=True), predictions.reset_index(drop=True))
-    languages = truth.groupby(truth["lang"].fillna("und")).indices if evaluator.by_language else {"": truth.index}
+    languages = (
+        truth.groupby(truth["lang"].fillna("und")).indices if evaluator.by_language and pan else {"": truth.index}
+    )
     resamples = int(np.clip(RESAMPLED_ROWS // len(truth), FEWEST_RESAMPLES, MOST_RESAMPLES))
     runs = {
         lang: _measure(evaluator.metrics, truth.take(rows), predictions.take(rows), baseline.take(rows), resamples)
