@@ -293,3 +293,8 @@ def test_utf8_survives_a_long_plain_start_and_a_cut_character(write, start, end)
 def test_another_scripts_old_encoding_is_refused(write, text, encoding):
     with pytest.raises(ProfilerError, match="Save it as UTF-8"):
         profiler.read(write("a.csv", f"text\n{text}\n".encode(encoding)))
+
+
+def test_one_column_of_dates_settles_the_order_of_another(write):
+    posts = profiler.read(write("a.csv", "user,date,user_created,text\na,14/02/2023,01/11/2019,hi\nTotal,,,\n")).posts
+    assert posts["author_created_at"].tolist() == [pd.Timestamp("2019-11-01", tz="UTC")]

@@ -140,8 +140,10 @@ def _are_posts(source: Source, columns: Columns, notices: pa.Array | None, lines
 
     posts = mask(pc.greater(pc.binary_length(as_text(columns["text"])), 0))
     if not posts.all():
-        # A picture is a post without text. A row of totals is not, and has no author or time where the others do.
-        signs = [name for name in ("author_id", "handle", "created_at") if name in columns]
+        # A picture is a post without text. A row of totals is not, and has no time or author where the others do.
+        signs = (
+            ["created_at"] if "created_at" in columns else [name for name in ("author_id", "handle") if name in columns]
+        )
         blank = mask(columns["text"].is_valid()) | (source.suffix in tables.PARQUET)
         posts = posts | any_of(["repost_of_id"]) | (blank & (any_of(signs) if signs else True))
     passed = mask(columns.get("skip"))

@@ -14,7 +14,7 @@ from profiler.errors import counted
 from profiler.readers.fields import Columns
 from profiler.readers.ids import ID_COLUMNS, exact_ids, id_in_link
 from profiler.readers.mapped import LABEL_PREFIX
-from profiler.readers.times import read_times
+from profiler.readers.times import read_times, shown_order
 from profiler.readers.values import as_text, counts, flags, joined, null_where, stated, to_array, trimmed
 from profiler.work import in_parallel
 
@@ -50,6 +50,7 @@ def tidy(
     if not found:
         return None
     names = [name for name in COLUMNS if name in found and name not in ID_COLUMNS]
+    date_order = date_order or shown_order(found[name] for name in names if COLUMNS[name] == TIME)
     typed = in_parallel(lambda name: _typed(name, found[name], where, date_order), names, "Reading")
     columns = dict(zip(names, typed, strict=True)) | _ids(found, where)
     if "repost_of_id" in found:  # Even a ruined id says that the row is a repost.

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -32,6 +33,20 @@ def read_times(column: pa.Array, date_order: str | None, where: str) -> pa.Array
             parse(distinct.dictionary[:9])  # Failing costs Arrow far more for each value than succeeding.
             return parse(distinct.dictionary).take(distinct.indices)
     return pa.array(_any_times(distinct.dictionary.to_pandas(), date_order, where), TIME).take(distinct.indices)
+
+
+def shown_order(columns: Iterable[pa.Array]) -> str | None:
+    """`dmy` or `mdy`, if these columns' dates allow only one. A file's dates are all written one way."""
+    texts = [column.drop_null() for column in columns if pa.types.is_large_string(column.type)]
+    numeric = [text for text in texts if pc.any(pc.match_substring_regex(text[:100], _DAY_AND_MONTH)).as_py()]
+    if not numeric:
+        return None
+    possible = _possible_orders(pc.unique(pa.concat_arrays(numeric)).to_pandas().str.extract(_DAY_AND_MONTH).dropna())
+    return possible[0] if len(possible) == 1 else None
+
+
+def _possible_orders(parts: pd.DataFrame) -> list[str]:
+    return [order for order, month in (("dmy", parts[1]), ("mdy", parts[0])) if (month.astype(int) <= 12).all()]
 
 
 def _iso_times(text: pa.Array) -> pa.Array:
@@ -91,7 +106,7 @@ def _year_first(text: pd.Series, date_order: str | None, where: str) -> pd.Serie
     if parts.empty:
         return text
     first, second = parts[0].astype(int), parts[1].astype(int)
-    possible = [order for order, month in (("dmy", second), ("mdy", first)) if (month <= 12).all()]
+    possible = _possible_orders(parts)
     if date_order is None and len(possible) != 1 and (first != second).any():
         value = text[(first != second).idxmax()]
         doubt = "could be day first or month first" if possible else "mix day first and month first"
