@@ -102,11 +102,9 @@ class Cues(Portable, name="affect.cues/1"):
                 totals = plain.total(lexicon.total(found, size, chosen))
                 columns |= {prefix + name: column for name, column in zip(lexicon.categories, totals.T, strict=True)}
         columns |= dict(zip(self.marks.categories, plain.total(self.marks.count(plain)).T, strict=True))
-        shouted = np.cumsum(
-            np.append(0, (plain.tokens.cases == Case.UPPER) & (plain.tokens.ends - plain.tokens.starts > 2))
-        )
+        shouted = (plain.tokens.cases == Case.UPPER) & (plain.tokens.ends - plain.tokens.starts > 2)
         columns |= {
-            "capitals": plain.total(shouted[plain.ends] - shouted[plain.starts]),
+            "capitals": plain.total(plain.count(shouted)),
             "tokens": plain.total(plain.ends - plain.starts),
         }
         return pd.DataFrame(np.array(list(columns.values()), np.float32).T, columns=list(columns))

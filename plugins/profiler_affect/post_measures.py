@@ -27,24 +27,17 @@ def post_measures(corpus: Corpus, rows: pd.Index, polarity: str) -> pd.DataFrame
     """For these rows of the posts table: shares of words, and flags as 0 and 1. NaN where one does not apply."""
     posts, documents = corpus.posts.loc[rows], corpus.documents(rows.to_numpy(), np.arange(len(rows) + 1))
     tokens, own = documents.tokens, ~posts["is_repost"].to_numpy()
-
-    def count(chosen: np.ndarray) -> np.ndarray:
-        sums = np.cumsum(np.append(0, chosen))
-        return sums[documents.ends] - sums[documents.starts]
-
-    words = count(np.isin(tokens.kinds, [Kind.WORD, Kind.EMOTICON]))
+    words = documents.count(np.isin(tokens.kinds, [Kind.WORD, Kind.EMOTICON]))
     rated = own & (words > 0) & ((posts["lang"].fillna("en") == "en").to_numpy() | bool(polarity))
     shares = _polarity(polarity).count(documents, longest=True) / np.where(rated, words, np.nan)[:, None]
     opening = np.where(
         documents.ends > documents.starts, np.append(tokens.kinds, Kind.WORD)[documents.starts], Kind.WORD
     )
+    asks = (tokens.kinds == Kind.PUNCTUATION) & np.isin(tokens.codes[tokens.starts], list(map(ord, "?¿？")))
     flags = {
         "replies": posts["reply_to_id"].notna().to_numpy() | (opening == Kind.MENTION),
-        "links": count(tokens.kinds == Kind.LINK) > 0,
-        "questions": count(
-            (tokens.kinds == Kind.PUNCTUATION) & np.isin(tokens.codes[tokens.starts], list(map(ord, "?¿？")))
-        )
-        > 0,
+        "links": documents.count(tokens.kinds == Kind.LINK) > 0,
+        "questions": documents.count(asks) > 0,
     }
     columns = {"positive_affect": shares[:, 0], "negative_affect": shares[:, 1], "reposts": (~own).astype(float)}
     return pd.DataFrame(columns | {name: np.where(own, flag, np.nan) for name, flag in flags.items()})

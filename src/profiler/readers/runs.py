@@ -12,7 +12,7 @@ from profiler.errors import ProfilerError, listed
 from profiler.own_labels import FLAG_SET, own_task
 from profiler.readers.pan import BadXml, language_folder, parse_author, xml_parser
 from profiler.readers.sources import Reading, Source, find_sources
-from profiler.writers.tables import SHIELDED
+from profiler.writers.tables import UNSHIELD
 
 TABLE_SUFFIXES = (".jsonl", ".parquet", ".csv")
 
@@ -109,7 +109,7 @@ def _load(source: Source) -> pd.DataFrame:
             if source.suffix == ".jsonl":
                 return pd.DataFrame([_flat(json.loads(line)) for line in stream if line.strip()], dtype=object)
             table = pd.read_csv(stream, dtype="str", keep_default_na=False, na_values=[""])
-            return table.apply(lambda column: column.str.replace(f"^'({SHIELDED})", r"\1", regex=True))
+            return table.apply(lambda column: column.str.replace(*UNSHIELD, regex=True))
     except (ValueError, AttributeError, TypeError) as error:
         raise ProfilerError(f"{source.name} is not a table of predictions ({error}). Write the run again.") from None
 

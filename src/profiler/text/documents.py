@@ -76,6 +76,11 @@ class Documents:
     def _are_reposts(self) -> Array:
         return self._table["is_repost"].to_numpy()[self.posts]
 
+    def count(self, chosen: Array) -> Array:
+        """For each entry, how many of its tokens a mask over the flat arrays chooses."""
+        running = offsets_of(chosen)
+        return running[self.ends] - running[self.starts]
+
     def total(self, values: Array) -> Array:
         """For each document, the sum of a value, or of a row of values, that each entry has."""
         entries = len(self.posts)

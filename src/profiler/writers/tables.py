@@ -14,6 +14,7 @@ from profiler.work import in_parallel
 
 # What a spreadsheet would run as a formula, or round or strip as a number. An apostrophe in front keeps it text.
 SHIELDED = r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n]|\d{12,}$|0\d+$|\d+[eE]\d+$)"
+UNSHIELD = f"^'({SHIELDED})", r"\1"  # The pattern and the replacement that take it off again.
 BATCH_ROWS = 10_000
 
 

@@ -15,7 +15,7 @@ from profiler.readers.json_fields import json_columns
 from profiler.readers.sources import Source
 from profiler.readers.times import read_times
 from profiler.readers.values import as_text, flags, null_where, stated
-from profiler.writers.tables import SHIELDED
+from profiler.writers.tables import SHIELDED, UNSHIELD
 
 
 def _get(columns: Columns, name: str) -> pa.Array:
@@ -51,7 +51,7 @@ def posts_table(columns: Columns, source: Source) -> None:
     """Take off the apostrophe that keeps a spreadsheet from running a cell."""
     if source.suffix == ".csv":
         for name in list(columns):
-            cells = pc.replace_substring_regex(as_text(columns.pop(name)), f"^'({SHIELDED})", r"\1")
+            cells = pc.replace_substring_regex(as_text(columns.pop(name)), *UNSHIELD)
             columns[re.sub(f":'(?={SHIELDED})", ":", name, count=1)] = cells
 
 
