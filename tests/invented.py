@@ -135,3 +135,38 @@ def timelines(authors=24, seed=0, shifted=False):
     return table.assign(
         created_at=(pd.Timestamp("2024-01-01") + pd.to_timedelta(table["created_at"], "D")).dt.floor("s"), lang="en"
     )
+
+
+def network(days=12, seed=0):
+    """Six writers, of whom the later are more popular, and 30 readers with habits: each has a favourite and a topic."""
+    rng, rows = random.Random(seed), []
+    topics = {"cats": "my kitten loves fun", "law": "security and order matter", "art": "create new ideas freely"}
+    for number in range(days * 18):
+        at = pd.Timestamp("2024-01-01", tz="UTC") + pd.Timedelta(minutes=80 * number)
+        writer, topic = rng.randrange(6), rng.choice(list(topics))
+        text = f"{topics[topic]} {' '.join(rng.choices(WORDS['en']['any'].split(), k=5))} {number} #{topic}"
+        rows.append((f"p{number}", f"w{writer}", at, text, None, 10**writer))
+        for reader in range(30):
+            chance = (0.01 + 0.02 * writer + 0.3 * (reader % 6 == writer)) * (2.2 if topic == "cats" else 0.5)
+            if rng.random() < chance:
+                later = at + pd.Timedelta(minutes=rng.randrange(1, 300))
+                rows.append((f"p{number}r{reader}", f"r{reader}", later, f"RT @w{writer}: {text}", f"p{number}", 5))
+    columns = ["post_id", "handle", "created_at", "text", "repost_of_id", "followers"]
+    return pd.DataFrame(rows, columns=columns).assign(lang="en")
+
+
+def rewritten_after(posts, moment):
+    """The same posts up to a moment. After it they have other words, authors and numbers, and some are gone."""
+    later = posts["created_at"] > moment
+    changed = posts[later].iloc[::2]
+    changed = changed.assign(text="RT @w0: #law @r1 fun", handle=changed["handle"].to_numpy()[::-1], followers=7)
+    return pd.concat([changed, posts[~later]], ignore_index=True)
+
+
+def arguments():
+    """Posts with the columns of ValueEval."""
+    from profiler_values import CATEGORIES
+
+    table = labelled_posts(120)
+    flags = dict.fromkeys(CATEGORIES, 0) | {"Hedonism": table["is_food"], "Universalism: nature": table["is_pets"]}
+    return table[["text", "lang"]].assign(**flags)

@@ -37,7 +37,7 @@ def test_daily_task(cli, dump, out):
     mean, baseline = (
         json.loads(next(out.glob(f"reach/*/{name}/scores.json")).read_text()) for name in ("mean", "baseline")
     )
-    assert (mean["folds"], mean["examples"], mean["split"]) == (13, 39, "Daily(window=7, start=None)")
+    assert (mean["folds"], mean["examples"], mean["split"]) == (13, 39, "Daily(window=7, start=None, end=None)")
     assert mean["metrics"][0]["value"] < baseline["metrics"][0]["value"] / 3
     assert (
         "18 examples"
@@ -51,7 +51,7 @@ def test_daily_folds_train_only_on_truth_that_was_known():
     times = examples.table["created_at"]
     folds = list(profiler.Daily(window=7)(examples, pd.DataFrame({"known_at": times + pd.Timedelta(days=2)})))
     assert len(folds) == 13
-    for train, test in folds:
+    for train, test, _ in folds:
         assert set((times[test].min().floor("D") - times[train].dt.floor("D")).dt.days) == {3, 4, 5, 6, 7}
 
 
@@ -81,12 +81,9 @@ def test_history_matches_looking_back_by_hand(rows):
     corpus = profiler.read(
         table.assign(created_at=pd.Timestamp("2024-01-01") + table["day"] * day, text="hi", lang="en")
     )
-    found = every("post", corpus).history.repost_counts({"author_id": "author_id"}, lag=day, window=3 * day)
-    known = [
-        [count for other, then, count in rows if other == author and now - 3 <= then + 1 < now]
-        for author, now, _ in rows
-    ]
-    np.testing.assert_array_equal(found, [list(map(len, known)), list(map(sum, known))])
+    found = every("post", corpus).history.repost_counts(lag=profiler.DAY)
+    known = [[count for other, then, count in rows if other == author and then + 1 < now] for author, now, _ in rows]
+    np.testing.assert_array_equal([found.count(), found.total()], [list(map(len, known)), list(map(sum, known))])
 
 
 def test_a_feature_cannot_read_the_final_count(cli, dump, tmp_path):

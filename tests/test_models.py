@@ -18,7 +18,8 @@ SAVED = TESTS / "data" / "models"
 )
 def test_saved_models_give_their_saved_answers(path):
     """These files are never made again: a failure here means that users' models have broken too."""
-    (found,) = profiler.run(SAVED / "posts.csv", model=path).values()
+    model = profiler.load_model(path)
+    (found,) = profiler.run(SAVED / ("stream.csv" if model.task.draw else "posts.csv"), model=model).values()
     expected = pd.read_csv(path.with_suffix(".csv"))
     np.testing.assert_allclose(found[expected.columns], expected, atol=2e-4)
 

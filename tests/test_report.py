@@ -42,8 +42,17 @@ def test_charts_are_drawn_and_authors_can_be_searched_and_sorted(cli, show, tmp_
     invented.timelines(shifted=True).iloc[:-7].to_csv(tmp_path / "a.csv", index=False)
     cli("report", "-i", tmp_path / "a.csv", "-o", tmp_path / "report.html", "--set", "phrases=born")
     page = show(tmp_path / "report.html")
-    assert page.locator("h2").all_inner_texts() == ["Overview", "Authors", "Affects", "Moods", "Change", "Bots"]
-    assert page.locator(".chart:has(.trace .point, .trace .js-line)").count() == page.locator(".chart").count() == 15
+    assert page.locator("h2").all_inner_texts() == [
+        "Overview",
+        "Authors",
+        "Affects",
+        "Moods",
+        "Change",
+        "Bots",
+        "Cascades",
+        "Value profiles",
+    ]
+    assert page.locator(".chart:has(.trace .point, .trace .js-line)").count() == page.locator(".chart").count() == 18
     authors = page.locator("[data-name=authors]")
     assert authors.locator("tbody tr").count() == 15
     authors.get_by_role("button", name="Next").click()
@@ -81,4 +90,7 @@ def test_what_the_data_cannot_support_is_said_and_not_drawn(toy):
 
 def test_a_plugin_adds_a_section(toy, show, tmp_path):
     profiler.report(invented.stream(), tmp_path / "report.html")
-    assert "Capitals <b>count</b>." in show(tmp_path / "report.html").locator("section").last.inner_text()
+    assert (
+        "Capitals <b>count</b>."
+        in show(tmp_path / "report.html").locator("section:has(h2:text-is('Volume'))").inner_text()
+    )

@@ -1,4 +1,4 @@
-"""Make the small word vectors that `circumplex` uses, from public models. It needs torch and transformers."""
+"""Make the small word vectors that come with the package, from public models. It needs torch and transformers."""
 
 import argparse
 import re
@@ -12,9 +12,9 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 from transformers import AutoModel, AutoTokenizer
 
-from profiler_affect.wordlists import FOLDER, vader
+from profiler.text.vectors import DIMENSIONS, FILE
+from profiler_affect.wordlists import vader
 
-DIMENSIONS = 48
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"  # It reads each word as a sentence.
 TABLES = ["openai-community/gpt2", "FacebookAI/roberta-base"]  # Of these, only the input embeddings are taken.
 
@@ -52,7 +52,7 @@ known = np.concatenate([np.flatnonzero(~np.isnan(rated)), np.flatnonzero(np.isna
 polarity = Ridge().fit(joined[known], np.nan_to_num(rated[known])).predict(joined)
 reduced = 2 * weight[:, None] * joined @ np.linalg.eigh(joined.T @ joined)[1][:, ::-1][:, :DIMENSIONS]
 np.savez_compressed(
-    FOLDER / "vectors.npz",
+    FILE,
     words=np.array(words, "S"),
     weight=weight.astype(np.float16),
     polarity=polarity.astype(np.float16),

@@ -92,6 +92,7 @@ SYSTEMS = (
         f"{__name__}.counting:MoodCounter",
         task=AFFECT.name,
         joint=True,
+        languages=("en",),
         learns=False,
         description="The affect with the most mood words, untrained",
     ),

@@ -12,12 +12,12 @@ from profiler import Array, Examples, Lexicon, Linear, Portable
 from profiler_affect.emotions import Emotions
 from profiler_affect.features import Cued, CuedNgrams
 from profiler_affect.weights import damped, fit_weights
-from profiler_affect.wordlists import FOLDER
 
 TARGETS = ["valence", "activation"]
 NEGATED = -0.5  # A negated word counts half, the other way.
 LANDMARKS, GAMMA, PENALTY = 1200, 0.3, 0.4
 CHUNK_ROWS = 1024
+DIMENSIONS = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,14 +30,11 @@ class Placed:
 
 def _word_vectors() -> Lexicon:
     """For each word: its squared weight, its polarity in three powers on each side, and its vector, all weighted."""
-    with np.load(FOLDER / "vectors.npz") as stored:
-        words, weight, polarity, vectors = (stored[name] for name in ("words", "weight", "polarity", "vectors"))
-    weight, sides = (
-        weight.astype(np.float32)[:, None],
-        np.column_stack([polarity, -polarity]).clip(0).astype(np.float32),
-    )
+    words = profiler.word_vectors().astype(np.float32)
+    weight, polarity = words.pop("weight").to_numpy()[:, None], words.pop("polarity")
+    sides = np.column_stack([polarity, -polarity]).clip(0)
     columns = np.hstack([weight**2, sides * weight, sides**3]).astype(np.float16)
-    return Lexicon(pd.DataFrame(np.hstack([columns, vectors / 128]), words.astype(str)).rename(columns=str))
+    return Lexicon(pd.DataFrame(np.hstack([columns, words.iloc[:, :DIMENSIONS]]), words.index).rename(columns=str))
 
 
 class EmotionalFeatures(Portable, name="affect.emotional-features/1"):

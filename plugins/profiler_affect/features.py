@@ -130,9 +130,9 @@ class CuedNgrams(Portable, name="affect.cued-ngrams/1"):
         self.characters.fit(affirmed)
         return self
 
-    def transform(self, examples: Examples) -> Cued:
+    def transform(self, examples: Examples | Documents) -> Cued:
         """The features of each post."""
-        plain, negated = self.cues.read(examples.documents)
+        plain, negated = self.cues.read(examples.documents if isinstance(examples, Examples) else examples)
         marked, affirmed = self._views(plain, negated)
         blocks = [*self.words.transform_blocks(marked), *self.characters.transform_blocks(affirmed)]
         return Cued(blocks, self.cues.count(plain, negated), plain, negated)

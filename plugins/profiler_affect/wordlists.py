@@ -2,14 +2,13 @@
 
 import tomllib
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from profiler import ProfilerError, read_lexicon
+from profiler import ProfilerError, package_file, read_lexicon
 from profiler_affect import AFFECTS
 
 FOLDER = Path(__file__).with_name("words")
@@ -34,10 +33,7 @@ def terms(name: str) -> list[str]:
 @cache
 def vader() -> pd.Series:
     """VADER's words and their valence, from -4 to 4 (Hutto and Gilbert 2014)."""
-    spec = find_spec("vaderSentiment")
-    if spec is None or spec.origin is None:
-        raise ProfilerError("VADER's lexicon is missing. Install it with `pip install vaderSentiment`.")
-    lines = Path(spec.origin).with_name("vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
+    lines = package_file("vaderSentiment", "vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
     valences = pd.Series({line.split("\t")[0].lower(): float(line.split("\t")[1]) for line in lines if line})
     return valences[valences.index.str.fullmatch(r"[a-z][a-z'-]{2,}|[:;][-']?[()dp]|</?3")]
 

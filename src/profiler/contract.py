@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import pluggy
+
+from profiler.errors import ProfilerError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,8 +24,9 @@ Unit: TypeAlias = Literal["author", "post", "pair"]
 TargetKind: TypeAlias = Literal["label", "labels", "number"]
 # A callable, or its name as "package.module:attribute", which is imported only when it is needed.
 Factory: TypeAlias = Callable[..., Any] | str
-# From examples and their truth to folds, each the row numbers to train on and to test on.
-Splitter: TypeAlias = "Callable[[Examples, pd.DataFrame], Iterable[tuple[Array, Array]]]"
+# The row numbers to train on and to test on, and for a split by time the moment of training.
+Fold: TypeAlias = "tuple[Array, Array] | tuple[Array, Array, pd.Timestamp]"
+Splitter: TypeAlias = "Callable[[Examples, pd.DataFrame], Iterable[Fold]]"
 
 KEYS: dict[Unit, tuple[str, ...]] = {"author": ("author_id",), "post": ("post_id",), "pair": ("author_id", "post_id")}
 
@@ -40,6 +44,29 @@ class Option:
 
 
 @dataclass(frozen=True)
+class Extra:
+    """Libraries that are not installed by default: a module of each, and what pip calls them together."""
+
+    requirement: str
+    modules: tuple[str, ...]
+
+    @property
+    def installed(self) -> bool:
+        """Whether they can all be imported."""
+        return all(find_spec(module) for module in self.modules)
+
+    @property
+    def command(self) -> str:
+        """The command that installs them."""
+        return f"pip install '{self.requirement}'"
+
+    def require(self, who: str) -> None:
+        """Raise an error that names `who` and the command, unless they are installed."""
+        if not self.installed:
+            raise ProfilerError(f"{who} needs {' and '.join(self.modules)}. Install that with: {self.command}")
+
+
+@dataclass(frozen=True)
 class Target:
     """One thing to predict: a `label`, a set of `labels`, or a `number`. Undeclared labels are taken from the truth."""
 
@@ -50,20 +77,28 @@ class Target:
 
 @dataclass(frozen=True)
 class Metric:
-    """A score of `(truth, predictions)`: two tables with the same rows, and a column for each target."""
+    """A score of `(truth, predictions)`: two tables with the same rows, and a column for each target.
+
+    An `interval` calls it hundreds of times, which a minor metric may not be worth.
+    """
 
     name: str
     score: Callable[[pd.DataFrame, pd.DataFrame], float]
     higher_is_better: bool = True
+    interval: bool = True
 
 
 @dataclass(frozen=True)
 class Evaluator:
-    """How a task is scored. The first metric ranks. `by_language` averages over PAN data's languages."""
+    """How a task is scored. The first metric ranks. `by_language` averages over PAN data's languages.
+
+    `remarks` takes what a metric takes, and gives sentences to show beside the scores.
+    """
 
     metrics: tuple[Metric, ...]
     splitter: Splitter
     by_language: bool = False
+    remarks: Factory | None = None
 
 
 @dataclass(frozen=True)
@@ -84,11 +119,16 @@ class Task:
         default_system: The system that `--system default` means.
         draw: From a `Corpus` to a table of examples: the unit's keys, a column for each target whose truth is known,
             and optionally `known_at`, when that truth became known. Without it every author or post is an example, and
-            truth comes from label columns or PAN truth files.
+            truth comes from label columns or PAN truth files. If it names `as_of`, it is called again
+            with the moment of training, in seconds, for the same rows with the truth as it stood then.
+        arrange: From the whole table of predictions to the one that `run` gives, such as in order of rank.
         weak_labels: For training on a dump without the targets' columns. From a `Corpus` to a table of `post_id`, each
             target, and `text`: the post without whatever gave its label away.
         min_tokens: An example with fewer tokens of the author's own gets null and a reason.
         enough_posts: An author with this many posts, reposts included, is predicted for whatever `min_tokens` says.
+        any_language: Its models serve every language, so none is identified.
+        also_per_post: A task on authors whose models take single posts too, for `run --per post`.
+        general_systems: `compare` enters systems of general text features without being asked to.
     """
 
     name: str
@@ -98,9 +138,13 @@ class Task:
     evaluator: Evaluator | None = None
     default_system: str = "linear"
     draw: Factory | None = None
+    arrange: Factory | None = None
     weak_labels: Factory | None = None
     min_tokens: int = 1
     enough_posts: int | None = None
+    any_language: bool = False
+    also_per_post: bool = False
+    general_systems: bool = True
     pan: PanFormat | None = None
     options: tuple[Option, ...] = ()
     description: str = ""
@@ -122,7 +166,11 @@ class System:
         needs: Columns of the posts table that must have values.
         joint: The classifier fits on the table of truth, and predicts a table of targets and `target:label` scores.
         per_language: Fit a separate copy for each language.
+        languages: The only ones that it can serve. By default, those that it is trained on.
         learns: False for a system that predicts without being trained.
+        extra: What training it needs beyond the default install.
+        slow: `compare` enters it only when it is named.
+        tolerance: How far a loaded model's answers may be from those that it was saved with.
         model: A trained model that ships with the plugin.
         trusted: Types, by full name, that a saved model may hold besides those that skops trusts.
     """
@@ -137,7 +185,11 @@ class System:
     needs: tuple[str, ...] = ()
     joint: bool = False
     per_language: bool = False
+    languages: tuple[str, ...] = ()
     learns: bool = True
+    extra: Extra | None = None
+    slow: bool = False
+    tolerance: float = 0.002
     model: Path | None = None
     trusted: tuple[str, ...] = ()
     options: tuple[Option, ...] = ()
@@ -164,10 +216,10 @@ class FeatureSet:
 
 @dataclass(frozen=True)
 class Analysis:
-    """For `profiler analyze`, and a section of `profiler report`.
+    """For `profiler analyze`, and unless `in_report` is false a section of `profiler report`.
 
     `run` takes a `Corpus` and the predictions of `tasks` by name, and gives `Findings`. It raises `Unsupported` where
-    the data cannot support it.
+    the data cannot support it. With `any_language`, it is spared the identification of each post's language.
     """
 
     name: str
@@ -175,6 +227,8 @@ class Analysis:
     _: KW_ONLY
     tasks: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
+    any_language: bool = False
+    in_report: bool = True
     options: tuple[Option, ...] = ()
     description: str = ""
 

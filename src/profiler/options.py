@@ -24,6 +24,11 @@ def settle(options: Iterable[Option], given: Settings | None) -> dict[str, Any]:
     return settings
 
 
+def among(options: Iterable[Option], given: Settings | None) -> dict[str, Any]:
+    """Those of the given values that are for these options."""
+    return {option.name: given[option.name] for option in options if given and option.name in given}
+
+
 def _convert(option: Option, text: str) -> Any:
     if option.choices and text not in option.choices:
         raise unknown(option.name, text, option.choices)
@@ -43,6 +48,11 @@ def resolve(factory: Factory) -> Callable[..., Any]:
         return pkgutil.resolve_name(factory)
     except (ImportError, AttributeError) as error:
         raise ProfilerError(f"A plugin cannot load '{factory}' ({error}). Reinstall it with what it needs.") from error
+
+
+def takes(factory: Factory, name: str) -> bool:
+    """Whether a factory's signature names an argument."""
+    return name in inspect.signature(resolve(factory)).parameters
 
 
 def call(factory: Factory, *arguments: Any, **offered: Any) -> Any:

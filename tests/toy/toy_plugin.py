@@ -9,8 +9,6 @@ from sklearn.preprocessing import FunctionTransformer
 import profiler
 from profiler import Analysis, ByTime, Daily, Evaluator, Fields, Option, Reader, System, Target, Task, Writer
 
-LAG = pd.Timedelta(days=2)
-
 
 def pairs(corpus):
     """Every account that ever reposts, with every post that is not its own."""
@@ -32,15 +30,13 @@ def reach(corpus, lag_days):
 
 class PastShares(profiler.Portable, name="toy.past-shares/1"):
     def transform(self, examples):
-        return np.sign(examples.history.count({"author_id": "author_id", "repost_of_author": "post_author_id"}))[
-            :, None
-        ]
+        return np.sign(examples.history.reposts().count())[:, None]
 
 
 class PastReach:
     def transform(self, examples):
-        number, total = examples.history.repost_counts({"author_id": "author_id"}, lag=LAG)
-        return (total / np.maximum(number, 1))[:, None]
+        known = examples.history.repost_counts()
+        return (known.total() / np.maximum(known.count(), 1))[:, None]
 
 
 class Shouting:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from profiler import Conversion, Plugin, Result, Scores
 
 MOST_CONFUSION_LABELS = 12
+MOST_OTHER_METRICS = 6
 
 
 def _aligned(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:
@@ -23,10 +24,11 @@ def scores(found: Scores) -> Iterator[str]:
     """Every metric, then the labels' scores and the confusion matrices."""
     yield f"{found.task}: {counted(found.examples, 'example')}, {found.missing:,} without a prediction\n"
     rows = [
-        [name, f"{m.value:.4f}", f"{m.low:.4f} to {m.high:.4f}", f"{m.baseline:.4f}"]
+        [name, f"{m.value:.4f}", f"{m.low:.4f} to {m.high:.4f}" if m.low <= m.high else "", f"{m.baseline:.4f}"]
         for name, m in found.metrics.iterrows()
     ]
     yield from _aligned([["metric", "value", "95% interval", "baseline"], *rows])
+    yield from found.remarks
     if len(found.labels):
         yield "\n" + found.labels.reset_index().to_string(index=False, float_format="%.4f")
     for target, counts in found.confusion.items():
@@ -37,7 +39,7 @@ def scores(found: Scores) -> Iterator[str]:
 def results(found: Sequence[Result]) -> Iterator[str]:
     """A line for each system, best first."""
     details, (first, *others) = found[0].details, found[0].scores.metrics.index
-    others = [name for name in others if name.endswith("accuracy") or len(others) < 6][:8]
+    others = others[:MOST_OTHER_METRICS]
     size = counted(found[0].scores.examples, "example")
     yield f"{details['task']} on {details['dataset']}: {size}, {details['split']}\n"
     rows = [["system", first, "95% interval", *others, "seconds"]]
@@ -54,6 +56,7 @@ def results(found: Sequence[Result]) -> Iterator[str]:
             ]
         )
     yield from _aligned(rows)
+    yield from found[0].scores.remarks
 
 
 def conversion(found: Conversion) -> Iterator[str]:
@@ -79,6 +82,7 @@ def _described(item: Declaration) -> Iterator[list[str]]:
     about = item.description
     if isinstance(item, System):
         about += f" [{item.task or 'general'}{', shipped trained' if item.model else ''}]"
+        about += f" Needs: {item.extra.command}" if item.extra and not item.extra.installed else ""
     elif isinstance(item, Task | FeatureSet):
         about += f" [per {item.unit}]"
     yield ["features" if isinstance(item, FeatureSet) else type(item).__name__.lower(), item.name, about.strip()]

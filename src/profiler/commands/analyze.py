@@ -13,7 +13,7 @@ from profiler.errors import Unsupported, listed
 from profiler.findings import Findings
 from profiler.models.archive import shipped_model
 from profiler.models.batches import predict
-from profiler.options import Settings, call, settle
+from profiler.options import Settings, among, call, settle
 from profiler.pages.overview import authors, overview
 from profiler.pages.page import write_page
 from profiler.readers.inputs import InputLike, Opened
@@ -42,7 +42,8 @@ def analyze(
     analysis = registry.find(Analysis, name)
     registry.find(Writer, format)
     settled, opened = settle(analysis.options, settings), Opened(input, apart_from=output)
-    findings = _run(analysis, opened, opened.corpus.with_post_languages(), {}, settled)
+    corpus = opened.corpus if analysis.any_language else opened.corpus.with_post_languages()
+    findings = _run(analysis, opened, corpus, {}, settled)
     for note in findings.notes:
         logger.info(note)
     if output is not None:
@@ -61,7 +62,7 @@ def report(
 
     An analysis that the data cannot support has a note that says why. `settings` are the analyses' options.
     """
-    analyses = registry.declared(Analysis)
+    analyses = [analysis for analysis in registry.declared(Analysis) if analysis.in_report]
     settle([option for analysis in analyses for option in analysis.options], settings)
     opened = Opened(input, apart_from=output)
     corpus = opened.corpus.with_post_languages()
@@ -72,9 +73,7 @@ def report(
         "Authors": authors(corpus, {m.task: predictions[m.task.name] for m in models}),
     }
     for analysis in analyses:
-        given = {
-            option.name: settings[option.name] for option in analysis.options if settings and option.name in settings
-        }
+        given = among(analysis.options, settings)
         try:
             sections[analysis.heading] = _run(analysis, opened, corpus, predictions, settle(analysis.options, given))
         except Unsupported as lack:

@@ -1,6 +1,7 @@
 """`profiler compare`."""
 
 import json
+import logging
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,30 +10,33 @@ from typing import Any
 import pandas as pd
 
 from profiler import registry
-from profiler.commands.labelled import Labelled, Names, choose_task, labelled, names_of, open_labelled
+from profiler.commands.labelled import Names, choose_task, labelled, names_of, open_labelled
 from profiler.contract import System, Task, Unit
 from profiler.errors import ProfilerError
 from profiler.evaluation.cost import measuring
+from profiler.evaluation.folds import Folds
 from profiler.evaluation.scores import Scores, evaluator_of, score
-from profiler.evaluation.splits import ByTime, describe
+from profiler.evaluation.splits import configured
 from profiler.models.archive import versions
 from profiler.models.model import fit, with_labels
-from profiler.options import Settings, settle
+from profiler.options import Settings, among, settle
 from profiler.readers.inputs import InputLike
 from profiler.work import progress
 from profiler.writers.atomic import write_text
-from profiler.writers.save import frame_digest, save_table
+from profiler.writers.save import save_table
+
+logger = logging.getLogger(__name__)
 
 RESULT_FORMAT = 1
-Folds = list[tuple[Labelled, Labelled]]
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """One system's showing: its scores, its predictions for every tested example, and how they were made."""
+    """One system's scores, each tested example's truth and prediction, and how they were made."""
 
     system: str
     scores: Scores
+    truth: pd.DataFrame
     predictions: pd.DataFrame
     details: dict[str, Any]
 
@@ -50,6 +54,7 @@ def compare(
     target: Names = None,
     unit: Unit | None = None,
     settings: Settings | None = None,
+    intervals: bool = True,
 ) -> list[Result]:
     """Train and score systems on the same folds, best first. By default, every system that suits the task.
 
@@ -62,52 +67,65 @@ def compare(
     chosen = choose_task(opened, task, target, unit)
     evaluator = evaluator_of(chosen)
     named = [registry.find_system(chosen, name) for name in names_of(system)]
-    systems = list({each.name: each for each in named or registry.systems_for(chosen)}.values())
+    systems = list({each.name: each for each in named or _usual(chosen)}.values())
     settled = settle([*chosen.options, *(option for each in systems for option in each.options)], settings)
     data = labelled(opened, chosen, truth, settled)
-    dataset = _dataset(opened.path, truth)
+    dataset = _dataset(opened.path, truth) + (f"-from-{_safe(test_from)}" if test_from else "")
     if test is not None or test_truth:
         held_out = open_labelled(input if test is None else test, chosen, target, output)
-        folds, split = [(data, labelled(held_out, chosen, test_truth, settled))], "test set"
+        held_out.follow(opened)
+        folds = Folds.held_out(chosen, settled, data, labelled(held_out, chosen, test_truth, settled))
         dataset = _dataset(held_out.path, test_truth)
     else:
-        splitter = ByTime(start=test_from) if test_from else evaluator.splitter
-        rows = [(train, tested) for train, tested in splitter(data.examples, data.truth) if len(train) and len(tested)]
-        folds, split = [(data.take(train), data.take(tested)) for train, tested in rows], describe(splitter)
-        dataset += f"-from-{_safe(test_from)}" if test_from else ""
-    if not folds:
-        raise ProfilerError(f"The split ({split}) leaves nothing to train on, or nothing to test. Check the dates.")
+        own = {option.name: settled[option.name] for option in chosen.options}
+        folds = Folds.of(chosen, settled, data, configured(evaluator.splitter, own, test_from))
+    changed = {option.name: settled[option.name] for option in chosen.options if settled[option.name] != option.default}
+    dataset += _variant(changed)
     chosen = with_labels(chosen, data.truth)
     details = {
         "format": RESULT_FORMAT,
         "task": chosen.name,
         "dataset": dataset,
-        "data_hash": _digest(folds),
-        "split": split,
+        "data_hash": folds.digest,
+        "split": folds.split,
     }
     results = []
     for each in systems:
-        own = chosen.options + each.options
-        given = {option.name: (settings or {})[option.name] for option in own if option.name in (settings or {})}
-        results.append(_enter(chosen, each, settle(own, given), folds, opened.pan_files is not None, details))
+        own_settings = settle(chosen.options + each.options, among(chosen.options + each.options, settings))
+        results.append(_enter(chosen, each, own_settings, folds, opened.pan_files is not None, details, intervals))
         if output is not None:
-            variant = "".join(f",{name}={_safe(str(value))}" for name, value in sorted(given.items()))
-            _save(results[-1], Path(output, chosen.name, dataset, each.name + variant))
+            _save(results[-1], Path(output, chosen.name, dataset, each.name + _variant(among(each.options, settings))))
     ranking = evaluator.metrics[0]
     return sorted(results, key=lambda result: result.scores[ranking.name], reverse=ranking.higher_is_better)
 
 
-def _enter(task: Task, system: System, settings: Settings, folds: Folds, pan: bool, details: dict[str, Any]) -> Result:
+def _usual(task: Task) -> list[System]:
+    """The systems to enter when none is named."""
+    systems = [each for each in registry.systems_for(task) if task.general_systems or each.task or not each.features]
+    systems = [each for each in systems if not each.slow]
+    for system in systems:
+        if system.extra and not system.extra.installed:
+            logger.warning("Left out %s: it needs `%s`.", system.name, system.extra.command)
+    return [system for system in systems if system.extra is None or system.extra.installed]
+
+
+def _enter(
+    task: Task, system: System, settings: Settings, folds: Folds, pan: bool, details: dict[str, Any], intervals: bool
+) -> Result:
     tables = []
     with measuring() as cost:
-        for train, test in progress(folds, system.name):
+        for train, test in progress(folds, system.name, len(folds)):
             model = fit(task, system, settings, train.examples, train.truth)
             proposed = model.propose(test.examples)
             tables.append(model.guess(proposed) if pan else model.withhold(proposed))
     predictions = pd.concat(tables, ignore_index=True)
-    scores = score(task, pd.concat([test.table for _, test in folds], ignore_index=True), predictions, pan)
+    scores = score(task, folds.tested, predictions, pan, intervals)
     made = {"system": system.name, "settings": settings, "folds": len(folds), "versions": versions()}
-    return Result(system.name, scores, predictions, details | made | cost)
+    return Result(system.name, scores, folds.tested, predictions, details | made | cost)
+
+
+def _variant(settings: Settings) -> str:
+    return "".join(f",{name}={_safe(str(value))}" for name, value in sorted(settings.items()))
 
 
 def _safe(text: str) -> str:
@@ -125,17 +143,6 @@ def _dataset(path: Path | None, truth: str | Path | None) -> str:
         else [place.parent.name, place.name.split(".")[0]]
     )
     return _safe("-".join([*parts, *([Path(truth).stem] if truth else [])]))
-
-
-def _digest(folds: Folds) -> str:
-    """A hash of the tested examples: their keys, truth and text, in any order."""
-    tested = []
-    for _, test in folds:
-        documents = test.examples.documents
-        texts = pd.util.hash_pandas_object(documents.column("text"), index=False, categorize=False).to_numpy() >> 40
-        tested.append(test.table.assign(**{"(text)": documents.total(texts.astype(float))}))
-    table = pd.concat(tested)
-    return frame_digest(table.sort_values([name for name in ("author_id", "post_id", "lang") if name in table]))
 
 
 def _save(result: Result, folder: Path) -> None:

@@ -1,7 +1,7 @@
 """`profiler evaluate` and `profiler validate`: the two commands that read a run back."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -17,7 +17,7 @@ from profiler.models.model import with_labels
 from profiler.options import Settings, settle
 from profiler.readers.inputs import InputLike, Opened
 from profiler.readers.pan_truth import SEPARATOR, read_truth
-from profiler.readers.runs import own_task_of, read_run, run_files, tables_in
+from profiler.readers.runs import is_per_post, own_task_of, read_run, run_files, tables_in
 from profiler.readers.sources import Source
 from profiler.writers.atomic import write_text
 
@@ -53,7 +53,9 @@ def _task_of(run: Path, files: list[Source], task: str | None) -> Task:
     name = task or next(iter(tables))
     if name in tables and name not in [each.name for each in registry.declared(Task)]:
         return own_task_of(tables[name])
-    return registry.find(Task, name)
+    named = registry.find(Task, name)
+    per_post = named.also_per_post and name in tables and is_per_post(tables[name])
+    return replace(named, unit="post") if per_post else named
 
 
 def evaluate(

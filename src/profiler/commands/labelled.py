@@ -2,19 +2,18 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from profiler import registry
-from profiler.arrays import Array
 from profiler.contract import Factory, Task, Unit
-from profiler.corpus.examples import Examples, draw, every
+from profiler.corpus.examples import draw, every, ready_for
 from profiler.corpus.truth import column_truth, label_column
-from profiler.errors import ProfilerError, counted, listed, unknown
-from profiler.evaluation.splits import KNOWN_AT
+from profiler.errors import ProfilerError, Unsupported, counted, listed, unknown
+from profiler.evaluation.folds import DRAWN, Labelled
 from profiler.options import Settings, call
 from profiler.own_labels import own_targets, own_task
 from profiler.readers.inputs import InputLike, Opened
@@ -29,23 +28,6 @@ Names = str | Sequence[str] | None
 def names_of(names: Names) -> list[str]:
     """One name, several or none, as a list."""
     return [names] if isinstance(names, str) else list(dict.fromkeys(names or ()))
-
-
-@dataclass(frozen=True, eq=False)
-class Labelled:
-    """Examples, and a row of truth for each: every target, and perhaps `known_at`."""
-
-    examples: Examples
-    truth: pd.DataFrame
-
-    def take(self, rows: Array) -> "Labelled":
-        """The examples with these row numbers."""
-        return Labelled(self.examples.take(rows), self.truth.take(rows).reset_index(drop=True))
-
-    @property
-    def table(self) -> pd.DataFrame:
-        """The examples' keys beside their truth."""
-        return pd.concat([self.examples.table, self.truth], axis=1)
 
 
 def open_labelled(input: InputLike, task: Task | str | None, target: Names, output: str | Path | None = None) -> Opened:
@@ -101,19 +83,19 @@ def labelled(
         return _pan_labelled(opened, task, pan_truth(opened, task, truth_name), settings)
     if truth_name:
         raise ProfilerError("--truth names a PAN truth file. A dump has its truth in its own columns.")
-    corpus = opened.corpus if task.unit == "author" else opened.corpus.with_post_languages()
+    corpus = ready_for(task, opened.corpus)
     examples, drawn = draw(task, corpus, settings)
     names = [target.name for target in task.targets]
     if drawn is not None and set(names) <= set(drawn):
-        truth = drawn[[*names, *({KNOWN_AT} & set(drawn))]]
+        truth = drawn.drop(columns=examples.table.columns, errors="ignore").assign(**{DRAWN: drawn.index})
     else:
         truth = examples.rows_of(column_truth(task, corpus))
     known = truth[names].notna().all(axis=1).to_numpy()
     if not known.any():
-        raise ProfilerError(f"{opened.name} has no {task.unit} with a value for {' and '.join(names)}.")
+        raise Unsupported(f"{opened.name} has no {task.unit} with a value for {' and '.join(names)}.")
     if not known.all():
         logger.info("Left out for having no truth: %s.", counted(int((~known).sum()), task.unit))
-    return Labelled(examples, truth).take(np.flatnonzero(known))
+    return Labelled(examples, truth, corpus).take(np.flatnonzero(known))
 
 
 def _weakly_labelled(opened: Opened, task: Task, label: Factory, settings: Settings) -> Labelled:
@@ -126,7 +108,7 @@ def _weakly_labelled(opened: Opened, task: Task, label: Factory, settings: Setti
         task.name,
         counted(len(table), "post"),
     )
-    return Labelled(examples, table[[target.name for target in task.targets]].reset_index(drop=True))
+    return Labelled(examples, table[[target.name for target in task.targets]].reset_index(drop=True), corpus)
 
 
 def _pan_labelled(opened: Opened, task: Task, truth: pd.DataFrame, settings: Settings) -> Labelled:
@@ -141,5 +123,5 @@ def _pan_labelled(opened: Opened, task: Task, truth: pd.DataFrame, settings: Set
             f"have no XML file there ({listed(absent)}). Check that it belongs to this data set."
         )
     found = found.sort_values("index", ignore_index=True)
-    examples, _ = draw(task, opened.read_pan([files[row] for row in found["index"]]), settings)
-    return Labelled(examples, found[[target.name for target in task.targets]])
+    corpus = opened.read_pan([files[row] for row in found["index"]])
+    return Labelled(draw(task, corpus, settings)[0], found[[target.name for target in task.targets]], corpus)

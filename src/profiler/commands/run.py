@@ -3,6 +3,7 @@
 import logging
 import threading
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ from profiler.errors import ProfilerError, listed
 from profiler.models.archive import configured, is_ready, load_model, shipped_model
 from profiler.models.batches import predict, report
 from profiler.models.model import Model
-from profiler.options import Settings
+from profiler.options import Settings, among, settle
 from profiler.readers.inputs import InputLike, Opened
 from profiler.readers.pan import AuthorFile, read_authors
 from profiler.summaries import per_author
@@ -35,6 +36,7 @@ def run(
     output: str | Path | None = None,
     *,
     task: Names = None,
+    system: str = "default",
     model: str | Path | Model | None = None,
     per: Unit | None = None,
     format: str | None = None,
@@ -46,7 +48,8 @@ def run(
 
     With neither `task` nor `model`, PAN input gets PAN's default task, and a dump every task whose shipped model suits
     it. The result has a table for each task: the unit's keys, each target, `reason`, and `target:label` scores.
-    With `per="author"`, a task on posts gives a summary of each author's own posts instead.
+    With `per="author"`, a task on posts gives a summary of each author's own posts instead. `system` names another of
+    the task's systems that is shipped trained, or needs no training.
     """
     if format is not None:
         registry.find(Writer, format)
@@ -55,13 +58,17 @@ def run(
         raise ProfilerError(f"{folder} is a file. A run is written to a folder, so give the name of one.")
     opened = Opened(input, apart_from=output)
     files, tasks = opened.pan_files, names_of(task)
+    if system != "default" and (model is not None or not tasks):
+        raise ProfilerError("--system goes with --task, and a model already has its system.")
     if model is not None:
         models = [_given(model, tasks, settings)]
     elif tasks or files is not None:
-        models = [shipped_model(name, settings=settings) for name in tasks or [registry.default_pan_task().name]]
+        models = _shipped(tasks or [registry.default_pan_task().name], system, settings)
     else:
         tasks = ready_tasks()
-        models = suited(opened.corpus, [shipped_model(name, settings=settings) for name in tasks], per)
+        models = suited(opened.corpus, _shipped(tasks, system, settings), per)
+    if per == "post":
+        models = [replace(m, task=replace(m.task, unit="post")) if m.task.also_per_post else m for m in models]
     if per == "post" and (authors := [each.task.name for each in models if each.task.unit == "author"]):
         raise ProfilerError(f"The task '{authors[0]}' is about authors, not posts. Leave out --per.")
     if explain and not any(each.explains for each in models):
@@ -88,7 +95,7 @@ def suited(corpus: Corpus, models: list[Model], per: Unit | None = None) -> list
     for model in models:
         if columns := corpus.lacks(model.system.needs):
             lacking[model] = f"the input has no {listed(columns)}"
-        elif per == "post" and model.task.unit == "author":
+        elif per == "post" and model.task.unit == "author" and not model.task.also_per_post:
             lacking[model] = "it is about authors, not posts"
         elif model.languages and spoken.isdisjoint(["?", *model.languages]):
             foreign[model] = f"no post is in its languages ({listed(model.languages)})"
@@ -107,6 +114,16 @@ def ready_tasks() -> list[str]:
         for task in registry.declared(Task)
         if any(system.name == task.default_system and is_ready(system) for system in registry.systems_for(task))
     ]
+
+
+def _shipped(tasks: list[str], system: str, settings: Settings | None) -> list[Model]:
+    """The tasks' models. A setting goes to those that have the option, and some must."""
+    options = {}
+    for task in (registry.find(Task, name) for name in tasks):
+        found = registry.find_system(task, system)
+        options[task.name] = task.options + (() if found.learns else found.options)
+    settle([option for each in options.values() for option in each], settings)
+    return [shipped_model(name, system, among(options[name], settings)) for name in tasks]
 
 
 def _given(model: str | Path | Model, tasks: list[str], settings: Settings | None) -> Model:

@@ -6,6 +6,7 @@ from pathlib import Path
 from profiler import registry
 from profiler.commands.labelled import Names, choose_task, labelled, open_labelled
 from profiler.contract import Unit
+from profiler.corpus.examples import draw, ready_for
 from profiler.errors import counted
 from profiler.models.model import Model, fit
 from profiler.options import Settings, settle
@@ -33,9 +34,13 @@ def train(
     chosen = choose_task(opened, task, target, unit)
     entered = registry.find_system(chosen, system)
     settled = settle(chosen.options + entered.options, settings)
-    data = labelled(opened, chosen, truth, settled)
-    model = fit(chosen, entered, settled, data.examples, data.truth)
+    if chosen.evaluator is None or not entered.learns:
+        examples, _ = draw(chosen, ready_for(chosen, opened.corpus), settled)
+        model = fit(chosen, entered, settled, examples, None)
+    else:
+        data = labelled(opened, chosen, truth, settled).as_of(chosen, settled)
+        examples, model = data.examples, fit(chosen, entered, settled, data.examples, data.truth)
     if output is not None:
         model.save(output)
-    logger.info("Trained %s for %s on %s.", entered.name, chosen.name, counted(len(data.examples), chosen.unit))
+    logger.info("Trained %s for %s on %s.", entered.name, chosen.name, counted(len(examples), chosen.unit))
     return model

@@ -13,6 +13,7 @@ from profiler.corpus.languages import post_languages
 from profiler.errors import Unsupported
 
 if TYPE_CHECKING:  # Reading alone needs no compiler.
+    from profiler.corpus.stream import Stream
     from profiler.text.documents import Documents
     from profiler.text.tokens import Tokens
 
@@ -48,6 +49,13 @@ class Corpus:
         return tokenize(self.posts["text"])
 
     @cached_property
+    def stream(self) -> "Stream":
+        """These posts and the earlier ones in order of time, with reposts linked to their originals."""
+        from profiler.corpus.stream import Stream
+
+        return Stream(self.posts, self.earlier, self.follows)
+
+    @cached_property
     def timelines(self) -> tuple[Array, Array]:
         """The rows of `posts` in order of author, and the offset at which each author's start."""
         sizes = np.bincount(self.post_authors, minlength=len(self.authors))
@@ -81,8 +89,9 @@ class Corpus:
         return self.documents(rows, np.arange(len(rows) + 1))
 
     def lacks(self, columns: Iterable[str]) -> list[str]:
-        """Those of these columns that have no value anywhere."""
-        return [column for column in columns if not _has_values(self.posts[column])]
+        """Those of these columns that have no value anywhere, in the posts or in their history."""
+        tables = [self.posts] if self.earlier is None else [self.posts, self.earlier]
+        return [column for column in columns if not any(_has_values(table[column]) for table in tables)]
 
     def require(self, columns: Iterable[str], who: str) -> None:
         """Raise an error that names `who`, unless each of these columns has a value somewhere."""

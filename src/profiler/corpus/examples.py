@@ -7,15 +7,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from profiler.arrays import Array, batches_of, take_rows
+from profiler.arrays import Array, batches_of, offsets_of, owners_of, take_rows
 from profiler.contract import System, Task, Unit
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.history import History
+from profiler.corpus.stream import BATCH_POSTS
 from profiler.errors import ProfilerError
 from profiler.options import Settings, call
 from profiler.text.documents import Documents
 
-BATCH_POSTS = 25_000
 REPOST = "a repost, so not the author's own words"
 TOO_LITTLE_TEXT = "too little of the author's own text"
 
@@ -33,7 +33,8 @@ class Examples:
     unit: Unit
     _corpus: Corpus
     _rows: Array  # In the corpus's authors, or in its posts.
-    _whole: Corpus | None = None  # What history is in, if `_corpus` is only a part.
+    _whole: Corpus  # `_corpus` may be only a part of this.
+    _whole_rows: Array
 
     def __len__(self) -> int:
         return len(self.table)
@@ -46,33 +47,49 @@ class Examples:
     @cached_property
     def documents(self) -> Documents:
         """Each example's posts with their tokens: an author's timeline, or the one post."""
+        return self._corpus.documents(self._posts, offsets_of(self.sizes))
+
+    @property
+    def _posts(self) -> Array:
         if self.unit != "author":
-            return self._corpus.documents(self._rows, np.arange(len(self) + 1))
+            return self._rows
         order, offsets = self._corpus.timelines
-        entries, offsets = take_rows(offsets, self._rows)
-        return self._corpus.documents(order[entries], offsets)
+        return order[take_rows(offsets, self._rows)[0]]
 
     @property
     def history(self) -> History:
         """What was known before each example's post was written."""
         if self.unit == "author":
             raise ProfilerError("A feature asked for history, which only posts and pairs have. Use `documents`.")
-        return History(self.table, self._whole or self._corpus)
+        stream = self._whole.stream
+        rows = stream.places[self._whole_rows]
+        accounts = stream.numbers(self.table["author_id"]) if self.unit == "pair" else stream.authors[rows]
+        return History(stream, rows, accounts)
+
+    @property
+    def sizes(self) -> Array:
+        """The number of posts in each example."""
+        return np.diff(self._corpus.timelines[1])[self._rows] if self.unit == "author" else np.ones(len(self), int)
+
+    def text_hashes(self) -> pd.Series:
+        """A number for each example that changes with its text, but not with the order of its posts."""
+        hashes = pd.util.hash_pandas_object(self._corpus.posts["text"].take(self._posts), index=False, categorize=False)
+        return pd.Series(np.bincount(owners_of(offsets_of(self.sizes)), hashes.to_numpy() >> 40, len(self)))
 
     def take(self, rows: Array) -> "Examples":
         """The examples with these row numbers."""
-        return replace(self, table=self.table.take(rows).reset_index(drop=True), _rows=self._rows[rows])
+        table = self.table.take(rows).reset_index(drop=True)
+        return replace(self, table=table, _rows=self._rows[rows], _whole_rows=self._whole_rows[rows])
 
     def batch(self, rows: Array) -> "Examples":
         """As `take`, but with a corpus of their own, so that only their posts are tokenised and held as tokens."""
         taken, corpus = self.take(rows), self._corpus
         part = corpus.of_authors(taken._rows) if self.unit == "author" else corpus.of_posts(taken._rows)
-        return replace(taken, _corpus=part, _rows=np.arange(len(rows)), _whole=self._whole or corpus)
+        return replace(taken, _corpus=part, _rows=np.arange(len(rows)))
 
     def batches(self) -> list[Array]:
         """Row numbers for `batch`, in runs of about `BATCH_POSTS` posts."""
-        sizes = np.diff(self._corpus.timelines[1])[self._rows] if self.unit == "author" else np.ones(len(self), int)
-        return batches_of(sizes, BATCH_POSTS)
+        return batches_of(self.sizes, BATCH_POSTS)
 
     def rows_of(self, table: pd.DataFrame) -> pd.DataFrame:
         """These examples' rows of a table that has one for each of the corpus's authors, or each of its posts."""
@@ -85,7 +102,7 @@ class Examples:
 
     def require(self, system: System) -> None:
         """Raise an error unless the corpus has the columns that a system needs."""
-        self._corpus.require(system.needs, f"The system '{system.name}'")
+        self._whole.require(system.needs, f"The system '{system.name}'")
 
     def reasons(self, task: Task) -> Array:
         """For each example, why nothing sure can be said about it, or None."""
@@ -108,7 +125,13 @@ def every(unit: Unit, corpus: Corpus) -> Examples:
         table = corpus.authors[["author_id", "lang"]]
     else:
         table = corpus.posts[["post_id", "author_id", "created_at", "lang"]]
-    return Examples(table, unit, corpus, np.arange(len(table)))
+    rows = np.arange(len(table))
+    return Examples(table, unit, corpus, rows, corpus, rows)
+
+
+def ready_for(task: Task, corpus: Corpus) -> Corpus:
+    """The corpus, with its posts' languages if the task needs them."""
+    return corpus if task.unit == "author" or task.any_language else corpus.with_post_languages()
 
 
 def draw(task: Task, corpus: Corpus, settings: Settings) -> tuple[Examples, pd.DataFrame | None]:

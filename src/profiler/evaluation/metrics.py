@@ -1,12 +1,12 @@
 """Metrics for tasks to declare. Importing this loads no numerical library.
 
 A missing prediction counts against a system. In the tables that a metric gets, labels are categorical, a set of labels
-is also spread over `target=label` flags, and a missing number is the mean of the truth.
+is also spread over `target=label` flags, and a missing number is the mean of the truth. `author_id` is a number.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from profiler.contract import Metric, Target
 
@@ -60,6 +60,58 @@ def macro_f1(target: str) -> Metric:
     return Metric(f"{target}_macro_f1", score)
 
 
+def harmonic_f1(target: str) -> Metric:
+    """The harmonic mean of macro precision and macro recall, over the labels that occur in the truth."""
+
+    def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
+        precision, recall, _, support = label_scores(truth, predictions, target)
+        if not recall.any():
+            return 0.0
+        return 2 / (1 / precision[support > 0].mean() + 1 / recall[support > 0].mean())
+
+    return Metric(f"{target}_f1", score)
+
+
+def of_label(measure: Literal["precision", "recall", "f1"], target: str, label: str) -> Metric:
+    """The precision, the recall or the F1 of one label."""
+
+    def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
+        found = label_scores(truth, predictions, target)[("precision", "recall", "f1").index(measure)]
+        return found[truth[target].array.categories.get_loc(label)]
+
+    return Metric(measure, score)
+
+
+def ranked(truth: pd.DataFrame, predictions: pd.DataFrame, target: str, label: str) -> tuple[Array, Array]:
+    """A label's scores, and whether each example has it. A run without scores is ranked by its labels."""
+    name = f"{target}:{label}"
+    scores = predictions[name] if name in predictions else predictions[target] == label
+    return scores.to_numpy(float), truth[target].array == label
+
+
+def auc(target: str, label: str) -> Metric:
+    """The chance that an example with a label scores higher for it than one without."""
+
+    def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
+        from profiler.evaluation.ranking import auc_by
+
+        scores, flags = ranked(truth, predictions, target, label)
+        return auc_by(scores, flags, flags & False)[0][0]
+
+    return Metric("auc", score)
+
+
+def average_precision(target: str, label: str) -> Metric:
+    """The area under a label's precision and recall, which suits a rare one."""
+
+    def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
+        from profiler.evaluation.ranking import average_precision_of
+
+        return average_precision_of(*ranked(truth, predictions, target, label))
+
+    return Metric("average_precision", score)
+
+
 def pearson(target: str) -> Metric:
     """The correlation of a number with its truth. It is 0 where either does not vary."""
 
@@ -77,6 +129,15 @@ def rmse(target: str) -> Metric:
         return ((truth[target].to_numpy() - predictions[target].to_numpy()) ** 2).mean() ** 0.5
 
     return Metric(f"{target}_rmse", score, higher_is_better=False)
+
+
+def mae(target: str) -> Metric:
+    """The mean absolute error of a number."""
+
+    def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
+        return abs(truth[target].to_numpy() - predictions[target].to_numpy()).mean()
+
+    return Metric(f"{target}_mae", score, higher_is_better=False)
 
 
 def usual_metrics(target: Target) -> tuple[Metric, ...]:

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from profiler.arrays import Array, offsets_of, take_rows
+from profiler.arrays import Array, offsets_of, owners_of, take_rows
 from profiler.contract import Evaluator, Metric, Task
 from profiler.errors import ProfilerError
 from profiler.evaluation.metrics import confusion, label_scores
+from profiler.options import call
 from profiler.predictions import label_flags
 
 MOST_RESAMPLES, FEWEST_RESAMPLES, RESAMPLED_ROWS = 1000, 200, 2_000_000
@@ -26,6 +27,7 @@ class Scores:
         labels: `precision`, `recall`, `f1` and `support` for each target and label.
         confusion: For each target with one label, counts with a row for each true label.
         missing: How many of the `examples` lack a prediction.
+        remarks: What the task's evaluator has to add, such as what it left out.
     """
 
     task: str
@@ -34,6 +36,7 @@ class Scores:
     confusion: dict[str, pd.DataFrame]
     examples: int
     missing: int
+    remarks: tuple[str, ...] = ()
 
     def __getitem__(self, metric: str) -> float:
         return float(self.metrics.loc[metric, "value"])
@@ -46,7 +49,7 @@ class Scores:
             return table.astype(object).where(table.notna(), None).to_dict("records")
 
         confusions = {name: table.to_dict("index") for name, table in self.confusion.items()}
-        counts = {"examples": self.examples, "missing": self.missing}
+        counts = {"examples": self.examples, "missing": self.missing, "remarks": self.remarks}
         return counts | {"metrics": records(self.metrics), "labels": records(self.labels), "confusion": confusions}
 
     def to_prototext(self) -> str:
@@ -63,7 +66,9 @@ def evaluator_of(task: Task) -> Evaluator:
     return task.evaluator
 
 
-def score(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame, pan: bool = False) -> Scores:
+def score(
+    task: Task, truth: pd.DataFrame, predictions: pd.DataFrame, pan: bool = False, intervals: bool = True
+) -> Scores:
     """Score two tables with the same rows. `truth` also has each example's `author_id` and `lang`.
 
     Only on `pan` data can a score be a mean over languages. In a dump, one stray author would be a language.
@@ -74,7 +79,7 @@ def score(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame, pan: bool 
     languages = (
         truth.groupby(truth["lang"].fillna("und")).indices if evaluator.by_language and pan else {"": truth.index}
     )
-    resamples = int(np.clip(RESAMPLED_ROWS // len(truth), FEWEST_RESAMPLES, MOST_RESAMPLES))
+    resamples = int(np.clip(RESAMPLED_ROWS // len(truth), FEWEST_RESAMPLES, MOST_RESAMPLES)) * intervals
     runs = {
         lang: _measure(evaluator.metrics, truth.take(rows), predictions.take(rows), baseline.take(rows), resamples)
         for lang, rows in sorted(languages.items())
@@ -94,7 +99,8 @@ def score(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame, pan: bool 
             counts = pd.DataFrame(confusion(truth, predictions, target.name), known, [*known, NO_PREDICTION])
             confusions[target.name] = counts if counts[NO_PREDICTION].any() else counts[known]
     table = pd.concat(labels, names=["target", "label"]) if labels else pd.DataFrame()
-    return Scores(task.name, pd.concat(metrics), table, confusions, len(truth), missing)
+    remarks = tuple(call(evaluator.remarks, truth, predictions)) if evaluator.remarks else ()
+    return Scores(task.name, pd.concat(metrics), table, confusions, len(truth), missing, remarks)
 
 
 def _prepare(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame) -> tuple[pd.DataFrame, ...]:
@@ -102,7 +108,12 @@ def _prepare(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame) -> tupl
     predictions = predictions.drop(
         columns=["reason", "explanation", *truth.columns.difference([t.name for t in task.targets])], errors="ignore"
     )
-    truth, baseline = truth.copy(), predictions.copy()
+    # Numbers and categories are resampled many times faster than text.
+    keys = [name for name in ("post_id", "post_author_id") if name in truth]
+    truth = truth.astype(dict.fromkeys(keys, "category")).assign(
+        author_id=pd.factorize(truth["author_id"], sort=True)[0]
+    )
+    baseline = predictions.copy()
     for target in task.targets:
         name = target.name
         if target.kind == "number":
@@ -139,13 +150,15 @@ def _measure(
         np.random.default_rng(0),
     )
 
-    def measure(true: pd.DataFrame, predicted: pd.DataFrame) -> list[float]:
-        return [metric.score(true, predicted) for metric in metrics]
+    def measure(true: pd.DataFrame, predicted: pd.DataFrame, every: bool = True) -> list[float]:
+        return [metric.score(true, predicted) if every or metric.interval else np.nan for metric in metrics]
 
+    truth = truth.drop(columns="lang")
     values = [measure(truth, predictions), measure(truth, baseline)]
     for _ in range(resamples):
-        rows = order[take_rows(offsets, random.integers(len(offsets) - 1, size=len(offsets) - 1))[0]]
-        values.append(measure(truth.take(rows), predictions.take(rows)))
+        entries, drawn = take_rows(offsets, random.integers(len(offsets) - 1, size=len(offsets) - 1))
+        rows = order[entries]
+        values.append(measure(truth.take(rows).assign(author_id=owners_of(drawn)), predictions.take(rows), every=False))
     return np.array(values, float)
 
 

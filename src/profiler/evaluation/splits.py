@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import TYPE_CHECKING
 
-from profiler.contract import Factory, Splitter
+from profiler.contract import Factory, Fold, Splitter
 from profiler.errors import ProfilerError
-from profiler.options import resolve
+from profiler.options import Settings, resolve
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,12 +16,10 @@ if TYPE_CHECKING:
     from profiler.arrays import Array
     from profiler.corpus.examples import Examples
 
-    Fold = tuple[Array, Array]
-
 KNOWN_AT = "known_at"
 
 
-def grouped_folds(groups: Array, strata: Array | None = None, folds: int = 5) -> list[Fold]:
+def grouped_folds(groups: Array, strata: Array | None = None, folds: int = 5) -> list[tuple[Array, Array]]:
     """Folds that keep each group whole, and share each stratum out evenly. A group's stratum is its first row's."""
     import numpy as np
 
@@ -43,7 +41,7 @@ class ByAuthor:
     folds: int = 5
     related: Factory | None = field(default=None, repr=False)
 
-    def __call__(self, examples: Examples, truth: pd.DataFrame) -> list[Fold]:
+    def __call__(self, examples: Examples, truth: pd.DataFrame) -> list[tuple[Array, Array]]:
         import pandas as pd
 
         authors = pd.factorize(examples.table["author_id"], sort=True)[0]
@@ -63,27 +61,40 @@ class ByTime:
 
     def __call__(self, examples: Examples, truth: pd.DataFrame) -> Iterator[Fold]:
         times, known = _times(examples, truth)
-        start = _moment(self.start) if self.start else times.quantile(1 - self.share, interpolation="higher")
-        yield _rows(known < start), _rows(times >= start)
+        start = moment(self.start) if self.start else times.quantile(1 - self.share, interpolation="higher")
+        yield _rows(known < start), _rows(times >= start), start
 
 
 @dataclass(frozen=True)
 class Daily:
-    """A fold for each day (UTC), trained on what was known of the `window` days before it.
+    """A fold for each day (UTC), trained on what was known of the `window` days before it, or with 0 of them all.
 
-    Testing starts at the date `start`, or else once a whole window has passed.
+    Testing starts at the date `start`. Without one it starts after a week, or half way if that is sooner. `end` is the
+    last day tested.
     """
 
     window: int = 7
     start: str | None = None
+    end: str | None = None
 
     def __call__(self, examples: Examples, truth: pd.DataFrame) -> Iterator[Fold]:
         import pandas as pd
 
         times, known = _times(examples, truth)
-        days, window = times.dt.floor("D"), pd.Timedelta(days=self.window)
-        for day in sorted(days[days >= (_moment(self.start) if self.start else days.min() + window)].unique()):
-            yield _rows((times >= day - window) & (known < day)), _rows(days == day)
+        days = times.dt.floor("D")
+        first = moment(self.start) if self.start else min(days.min() + pd.Timedelta(days=7), days.median().floor("D"))
+        for day in sorted(days[days.between(first, moment(self.end) if self.end else days.max())].unique()):
+            oldest = day - pd.Timedelta(days=self.window) if self.window else days.min()
+            yield _rows((times >= oldest) & (known < day)), _rows(days == day), day
+
+
+def configured(splitter: Splitter, settings: Settings, start: str | None) -> Splitter:
+    """A splitter whose fields have the task's options of the same names, and that tests from the date `start`."""
+    names: list[str] = [each.name for each in fields(splitter)] if is_dataclass(splitter) else []
+    if start and "start" not in names:
+        return ByTime(start=start)
+    given = {name: value for name, value in {**settings, "start": start}.items() if name in names and value}
+    return replace(splitter, **given) if given else splitter  # type: ignore[type-var]
 
 
 def describe(splitter: Splitter) -> str:
@@ -99,7 +110,8 @@ def _times(examples: Examples, truth: pd.DataFrame) -> tuple[pd.Series, pd.Serie
     return times, truth[KNOWN_AT].clip(lower=times) if KNOWN_AT in truth else times
 
 
-def _moment(text: str) -> pd.Timestamp:
+def moment(text: str) -> pd.Timestamp:
+    """A date that a user wrote, in UTC."""
     import pandas as pd
 
     try:

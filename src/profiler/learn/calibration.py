@@ -39,10 +39,10 @@ def calibrate(scores: Array, y: Array) -> Calibration:
     return Calibration(best.x[0], best.x[1:], best.fun)
 
 
-def best_threshold(probabilities: Array, truth: Array) -> float:
+def best_threshold(probabilities: Array, truth: Array, least: float = 0.05) -> float:
     """The probability above which saying yes gives the best F1.
 
     For calibrated scores that is half of the best F1 (Lipton et al. 2014), which varies less than the best cut itself.
     """
     hits = np.cumsum(truth[np.argsort(-probabilities, kind="stable")])
-    return float(np.clip((hits / (np.arange(1, len(hits) + 1) + hits[-1])).max(), 0.05, 0.5))
+    return float(np.clip((hits / (np.arange(1, len(hits) + 1) + hits[-1])).max(), least, 0.5))

@@ -1,5 +1,6 @@
 """Tree ensembles as plain arrays: fitted by scikit-learn, and walked here without it."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,11 +28,14 @@ class Trees(Portable, name="trees/1"):
         self.threshold, self.value = threshold.astype(np.float64), value.astype(np.float64)
 
     @classmethod
-    def of_forest(cls, forest: Any) -> "Trees":
-        """From a random or extra-trees forest of two classes. The sum is the probability of the second."""
-        trees = [estimator.tree_ for estimator in forest.estimators_]
+    def of_forest(cls, forest: Any, output: int = -1) -> "Trees":
+        """From a forest or a single tree. The sum is its number, or one class's probability: by default the last."""
+        trees = [estimator.tree_ for estimator in getattr(forest, "estimators_", [forest])]
         return cls(
-            [(t.feature, t.threshold, t.children_left, t.children_right, t.value[:, 0, -1] / len(trees)) for t in trees]
+            [
+                (t.feature, t.threshold, t.children_left, t.children_right, t.value[:, 0, output] / len(trees))
+                for t in trees
+            ]
         )
 
     @classmethod
@@ -46,6 +50,18 @@ class Trees(Portable, name="trees/1"):
                 value[node] = (value[left] * count[left] + value[right] * count[right]) / count[node]
             trees.append((nodes["feature_idx"], nodes["num_threshold"], nodes["left"], nodes["right"], value))
         return cls(trees, boosting._baseline_prediction.item())
+
+    @classmethod
+    def of_xgboost(cls, boosting: Any) -> "Trees":
+        """From XGBoost's classifier of two classes. The sum is the second class's log-odds."""
+        saved = json.loads(boosting.get_booster().save_raw("json"))["learner"]
+        trees = []
+        for tree in saved["gradient_booster"]["model"]["trees"]:
+            feature, left, right = (np.array(tree[key]) for key in ("split_indices", "left_children", "right_children"))
+            value = np.array(tree["split_conditions"], np.float32)  # A leaf's value, or a strict threshold.
+            trees.append((feature, np.nextafter(value, -np.inf, dtype=np.float32), left, right, value * (left < 0)))
+        share = float(saved["learner_model_param"]["base_score"].strip("[]"))
+        return cls(trees, np.log(share / (1 - share)))
 
     def _walk(self, features: Array, credit: Array) -> Array:
         sums = np.full(len(features), self.bias)

@@ -14,7 +14,7 @@ from profiler.learn.per_target import PerTarget
 from profiler.models import state
 from profiler.models.model import EVERY_LANGUAGE, Model, Part, build, untrained
 from profiler.models.probes import drifted, make_probes
-from profiler.options import Settings, settle
+from profiler.options import Settings, settle, takes
 from profiler.own_labels import is_own, own_task
 from profiler.readers.sources import DAMAGE
 from profiler.writers.atomic import replacing
@@ -123,4 +123,10 @@ def shipped_model(task: str, system: str = "default", settings: Settings | None 
 def configured(model: Model, settings: Settings | None) -> Model:
     """A trained model with other values for its task's options. Its system's were fixed by training."""
     changed = {name: value for name, value in settle(model.task.options, settings).items() if name in (settings or {})}
+    for name, value in changed.items():
+        factories = filter(None, (model.system.features, model.system.classifier))
+        if value != model.settings.get(name) and any(takes(factory, name) for factory in factories):
+            raise ProfilerError(
+                f"The model was trained with {name}={model.settings.get(name)}. To change that, train again."
+            )
     return replace(model, settings={**model.settings, **changed})

@@ -8,9 +8,10 @@ import pandas as pd
 
 from profiler.arrays import Array
 from profiler.corpus.corpus import Corpus
-from profiler.corpus.examples import Examples
+from profiler.corpus.examples import Examples, ready_for
 from profiler.errors import counted
 from profiler.models.model import Model
+from profiler.options import call
 from profiler.work import in_parallel
 
 logger = logging.getLogger(__name__)
@@ -20,12 +21,15 @@ def predict(corpus: Corpus, *models: Model, explain: bool = False, jobs: int | N
     """Each model's predictions by the name of its task. Models of the same examples share each batch's tokens."""
     groups: dict[str, list[tuple[Model, Examples]]] = defaultdict(list)
     for model in models:
-        examples = model.examples(corpus if model.task.unit == "author" else corpus.with_post_languages())
-        groups[model.task.name if model.task.draw else f"every {model.task.unit}"].append((model, examples))
+        examples = model.examples(ready_for(model.task, corpus))
+        alone = model.task.draw or model.task.any_language
+        groups[model.task.name if alone else f"every {model.task.unit}"].append((model, examples))
     tables: dict[str, pd.DataFrame] = {}
     for group in groups.values():
         tables |= _predict_group([model for model, _ in group], group[0][1], explain, jobs)
     for model in models:
+        if model.task.arrange:
+            tables[model.task.name] = call(model.task.arrange, tables[model.task.name])
         report(model, tables[model.task.name], "got null")
     return {model.task.name: tables[model.task.name] for model in models}
 

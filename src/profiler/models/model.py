@@ -67,7 +67,7 @@ class Model:
     def propose(self, examples: Examples, *, explain: bool = False) -> pd.DataFrame:
         """What the system says, before `withhold` takes out what is doubtful or `guess` fills in what is missing."""
         reasons, lang = examples.reasons(self.task), examples.table["lang"]
-        read = examples.documents.sizes > 0
+        read = examples.sizes > 0
         foreign = read & (lang.notna() & ~lang.isin(self.languages)).to_numpy() & bool(self.languages)
         if foreign.any():
             reasons[foreign] = f"not in the model's languages ({listed(self.languages, 6)}): " + lang[foreign]
@@ -135,13 +135,16 @@ def build(task: Task, system: System, settings: Settings, lang: str | None = Non
 def untrained(task: Task, system: System, settings: Settings) -> Model:
     """The model of a system that needs no training."""
     fallback = {target.name: target.labels[0] for target in task.targets if target.kind == "label" and target.labels}
-    return Model(task, system, settings, {EVERY_LANGUAGE: build(task, system, settings)}, (), fallback)
+    return Model(task, system, settings, {EVERY_LANGUAGE: build(task, system, settings)}, system.languages, fallback)
 
 
-def fit(task: Task, system: System, settings: Settings, examples: Examples, truth: pd.DataFrame) -> Model:
-    """Fit a system to the examples that have enough text. `truth` has a row for each example."""
-    task, truth = with_labels(task, truth), truth[[target.name for target in task.targets]]
+def fit(task: Task, system: System, settings: Settings, examples: Examples, truth: pd.DataFrame | None) -> Model:
+    """Fit a system to the examples that have enough text. `truth` has a row for each, if the task has any truth."""
+    if truth is not None:
+        task, truth = with_labels(task, truth), truth[[target.name for target in task.targets]]
     examples.require(system)
+    if system.extra:
+        system.extra.require(f"Training the system '{system.name}'")
     if not system.learns:
         return untrained(task, system, settings)
     usable = pd.isna(examples.reasons(task))
@@ -152,18 +155,20 @@ def fit(task: Task, system: System, settings: Settings, examples: Examples, trut
             "Left out of training for too little text of their own: %s.", counted(int((~usable).sum()), task.unit)
         )
     lang = examples.table["lang"]
-    languages = tuple(sorted(lang[usable].dropna().unique()))
+    languages = () if task.any_language else system.languages or tuple(sorted(lang[usable].dropna().unique()))
+    if system.languages and not (usable := usable & (lang.isna() | lang.isin(languages)).to_numpy()).any():
+        raise ProfilerError(f"The system '{system.name}' needs text in its languages ({listed(languages)}).")
     parts = {}
     for name in languages if system.per_language and languages else [EVERY_LANGUAGE]:
         rows = np.flatnonzero(usable if name == EVERY_LANGUAGE else usable & (lang == name).to_numpy())
         parts[name] = build(task, system, settings, None if name == EVERY_LANGUAGE else name)
-        _fit_part(parts[name], examples.take(rows), truth.take(rows).reset_index(drop=True))
-    return Model(task, system, settings, parts, languages, _commonest(task, truth))
+        _fit_part(parts[name], examples.take(rows), None if truth is None else truth.take(rows).reset_index(drop=True))
+    return Model(task, system, settings, parts, languages, {} if truth is None else _commonest(task, truth))
 
 
-def _fit_part(part: Part, examples: Examples, truth: pd.DataFrame) -> None:
+def _fit_part(part: Part, examples: Examples, truth: pd.DataFrame | None) -> None:
     features, transformer = examples, part["features"]
-    y = truth if truth.shape[1] > 1 else truth.iloc[:, 0]
+    y = truth if truth is None or truth.shape[1] > 1 else truth.iloc[:, 0]
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes is greater")
         if hasattr(transformer, "fit_transform"):

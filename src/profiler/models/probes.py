@@ -11,7 +11,6 @@ from profiler.corpus.examples import every
 from profiler.corpus.posts import TEXT, posts_table
 from profiler.models.model import Model
 
-TOLERANCE = 0.002
 _TEXTS = [
     "Can't believe it's Monday again... my sister and I LOVED the show tonight!!! 😍 :-) #weekend",
     "@probe_b thanks mate, that was a great game. We won 3-1 & I'm so tired",
@@ -31,7 +30,8 @@ def make_probes(model: Model) -> dict[str, Any]:
 def drifted(model: Model, probes: dict[str, Any]) -> bool:
     """Whether the model now answers its probes otherwise."""
     now, then = _outputs(model, probes["inputs"]), probes["outputs"]
-    return any(not np.allclose(now.get(name, np.inf), then[name], TOLERANCE, TOLERANCE) for name in then)
+    tolerance = model.system.tolerance
+    return any(not np.allclose(now.get(name, np.inf), then[name], tolerance, tolerance) for name in then)
 
 
 def _outputs(model: Model, inputs: list[Any]) -> dict[str, list[float]]:

@@ -24,7 +24,7 @@ _DUMP_SUFFIXES = (".json", ".jsonl", ".ndjson", ".js", ".csv", ".tsv", ".xlsx", 
 
 @dataclass(frozen=True, eq=False)
 class Input:
-    """Posts to read. Wherever the API takes one, a path or a DataFrame will do.
+    """Posts to read. Wherever the API takes one, a path, a DataFrame or a `Corpus` will do.
 
     Attributes:
         columns: The input's own name for a column of the posts table, such as `{"text": "body"}`.
@@ -34,7 +34,7 @@ class Input:
         strict: A bad record is an error, not a counted skip.
     """
 
-    source: str | Path | pd.DataFrame
+    source: str | Path | pd.DataFrame | Corpus
     _: KW_ONLY
     columns: Mapping[str, str] = field(default_factory=dict)
     follows: str | Path | None = None
@@ -43,7 +43,7 @@ class Input:
     strict: bool = False
 
 
-InputLike: TypeAlias = Input | str | Path | pd.DataFrame
+InputLike: TypeAlias = Input | str | Path | pd.DataFrame | Corpus
 
 
 class Opened:
@@ -61,7 +61,7 @@ class Opened:
             raise unknown("date order", str(self.input.date_order), ["dmy", "mdy"])
         self.skips = Skips(self.input.strict)
         self.reading = Reading(self.skips, self.input.columns, tuple(labels), self.input.date_order)
-        self.path = None if isinstance(self.input.source, pd.DataFrame) else Path(self.input.source)
+        self.path = None if isinstance(self.input.source, pd.DataFrame | Corpus) else Path(self.input.source)
         self.name = str(self.path or "The table")
         self.sources = [] if self.path is None else _apart(find_sources(self.path, self.reading), self.path, apart_from)
 
@@ -93,6 +93,8 @@ class Opened:
         """Everything in the input, with an account of how it was read."""
         from profiler.readers import dump
 
+        if isinstance(self.input.source, Corpus):
+            return dump.Dump(self.input.source, {})
         if self.pan_files is not None:
             return dump.Dump(self.read_pan(self.pan_files), {PAN: len(self.pan_files)})
         if isinstance(self.input.source, pd.DataFrame):
@@ -103,7 +105,8 @@ class Opened:
         found = dump.with_follows(found, self._follows(dump.FOLLOWS))
         if self.input.history is not None:
             earlier = Opened(replace(self.input, source=self.input.history, history=None, follows=None)).corpus
-            found = replace(found, corpus=replace(found.corpus, earlier=earlier.posts))
+            follows = earlier.follows if found.corpus.follows is None else found.corpus.follows
+            found = replace(found, corpus=replace(found.corpus, earlier=earlier.posts, follows=follows))
         self.skips.report()
         return found
 
@@ -111,6 +114,14 @@ class Opened:
     def corpus(self) -> Corpus:
         """Everything in the input."""
         return self.dump.corpus
+
+    def follow(self, before: "Opened") -> None:
+        """Take another dump's posts as further history, and its follow graph if this one has none."""
+        if self.pan_files is None and before.pan_files is None:
+            mine, theirs = self.corpus, before.corpus
+            earlier = pd.concat([mine.earlier, theirs.posts, theirs.earlier], ignore_index=True)
+            follows = theirs.follows if mine.follows is None else mine.follows
+            self.dump = replace(self.dump, corpus=replace(mine, earlier=earlier, follows=follows))
 
     def _follows(self, stem: str) -> list[Source]:
         if self.input.follows is not None:

@@ -1,6 +1,7 @@
 """Read a lexicon: LIWC's `.dic` and `.dicx`, NRC's lists, affective norms, or any table with a column of words."""
 
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
@@ -18,6 +19,14 @@ _TERM_NAMES = ("dicterm", "word", "term", "words", "mood", "phrase", "entry", "t
 _CATEGORY_NAMES = ("category", "emotion", "affect", "affectcategory", "sentiment", "label", "class")
 _WEIGHT_NAMES = ("association", "associationflag", "weight", "score", "value", "intensity", "emotionintensityscore")
 _NUMBER = re.compile(r"[-+]?\d*\.?\d+")
+
+
+def package_file(package: str, name: str) -> Path:
+    """A data file of an installed package, such as its word list, found without importing the package."""
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        raise ProfilerError(f"The word list of {package} is missing. Install it with `pip install {package}`.")
+    return Path(spec.origin).parent / name
 
 
 def read_lexicon(path: str | Path) -> pd.DataFrame:

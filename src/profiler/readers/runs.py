@@ -41,6 +41,11 @@ def tables_in(sources: list[Source]) -> dict[str, Source]:
     return {source.stem: source for source in sorted(tables, key=lambda table: -TABLE_SUFFIXES.index(table.suffix))}
 
 
+def is_per_post(source: Source) -> bool:
+    """Whether a table of predictions has a row for each post."""
+    return "post_id" in _load(source)
+
+
 def own_task_of(source: Source) -> Task:
     """The task of a table of predictions for a user's own labels, as its columns show it."""
     table = _load(source)

@@ -61,6 +61,10 @@ class Documents:
         """Only what the authors wrote themselves."""
         return self.where(~self._are_reposts)
 
+    def as_own(self) -> "Documents":
+        """With reposts taken for the authors' own words, for a model that would skip them."""
+        return replace(self, _table=self._table.assign(is_repost=False))
+
     def reposts(self) -> "Documents":
         """Only the reposts, as `comparable` cuts them."""
         return self.where(self._are_reposts).comparable()

@@ -1,0 +1,152 @@
+"""The default system's classifier: a distribution of the log size, from which come the classes and the interval."""
+
+import json
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from scipy.special import ndtr, ndtri
+
+import profiler
+from profiler import DAY, Array, Frozen, Linear, Portable, scored
+from profiler_cascade.metrics import SIZES
+from profiler_cascade.sizes import cuts_of
+from profiler_cascade.standing import Described, training_words, words
+from profiler_cascade.window import latest
+
+MOST_POSTS, HELD_OUT = 100_000, 12_000
+ROUNDS, LEAVES = 25, 20
+FOLDS, STEPS, PENALTY, HALF_LIFE = 3, 7, 2.0, 45 * DAY
+COVERAGE = 0.8
+PRIOR = Path(__file__).with_name("prior.json")  # Where the weights of the numbers start, and how firmly.
+PRIOR_POSTS = 400.0
+_SCORES = np.linspace(-2.5, 2.5, 11)  # The normal scores at which the errors' quantiles are kept.
+_SPREAD_COLUMNS = ["level", "spread", "known", "thread", "form_0", "form_1", "form_2"]
+
+
+class Unadjusted(Portable, name="cascade.unadjusted/1"):
+    """Takes the author's level as it is, and learns only how far sizes stray from it."""
+
+    def __init__(self, cuts: str) -> None:
+        self.cuts = cuts_of(cuts)
+
+    def fit(self, described: Described, truth: pd.DataFrame) -> Self:
+        """Learn the errors' distribution."""
+        self._learn_errors(np.log1p(truth["reposts"].to_numpy()) - described.level)
+        return self
+
+    def _learn_errors(self, errors: Array) -> None:
+        """Their quantiles, drawn towards a normal distribution's where they are few."""
+        trust, normal = len(errors) / (len(errors) + 200), _SCORES * (np.sqrt(np.mean(errors**2)) + 0.1)
+        self.quantiles_ = trust * np.quantile(errors, ndtr(_SCORES)) + (1 - trust) * normal
+
+    def _distribution(self, described: Described) -> tuple[Array, Array]:
+        return described.level, described.spread
+
+    def predict(self, described: Described) -> pd.DataFrame:
+        """The size with its scores, the count that is best for squared log error, and an 80% interval for it."""
+        centre, scale = self._distribution(described)
+        # The outermost quantiles go on in a straight line, so that very unlikely sizes still have an order.
+        low, high = self.quantiles_[[0, -1]]
+        slope = (high - low) / np.ptp(_SCORES)
+        errors, scores = np.r_[low - 50 * slope, self.quantiles_, high + 50 * slope], np.r_[-52.5, _SCORES, 52.5]
+        below = [ndtr(np.interp((np.log(cut + 1.5) - centre) / scale, errors, scores)) for cut in self.cuts]
+        chances = np.column_stack([below[0], below[1] - below[0], 1 - below[1]])
+        ends = np.interp(ndtri([0.5 - COVERAGE / 2, 0.5 + COVERAGE / 2]), scores, errors)
+        count, least, most = (np.expm1((centre + scale * error).clip(0, 25)) for error in (0, *ends))
+        interval = {
+            "reposts_low": np.minimum(least.round(), count // 1),
+            "reposts_high": np.maximum(most.round(), np.ceil(count)),
+        }
+        return pd.DataFrame(scored("size", SIZES, chances) | {"reposts": count} | interval)
+
+
+def _word_weights(matrix: csr_array, y: Array, weights: Array, folds: Array) -> tuple[Array, Array]:
+    """Ridge regression with columns scaled by their IDF: the weights, and the scores of the rows that have a fold."""
+    from scipy.sparse.linalg import LinearOperator, lsqr
+
+    posts = (matrix.T @ np.ones(len(y), np.float32)) / (matrix.data.mean() if matrix.nnz else 1)  # Near enough.
+    idf = (1.6 * (1 - np.log1p(posts) / np.log(len(y) + 1))).clip(0).astype(np.float32)
+
+    def solve(fold: int) -> Array:
+        # As an operator, so that no fold copies the matrix. scikit-learn's copies take longer than the solving.
+        rows = np.sqrt(weights * (folds != fold)).astype(np.float32)
+
+        def forward(w: Array) -> Array:
+            return rows * (matrix @ (idf * w.astype(np.float32, copy=False)))
+
+        def backward(errors: Array) -> Array:
+            return idf * (matrix.T @ (rows * errors.astype(np.float32, copy=False)))
+
+        scaled = LinearOperator(matrix.shape, forward, backward, dtype=np.float32)
+        found = lsqr(scaled, (rows * y).astype(np.float32), PENALTY**0.5, iter_lim=STEPS)[0]
+        return idf * found.astype(np.float32)
+
+    *apart, whole = profiler.in_parallel(solve, range(folds.max() + 2), "Words")
+    held = np.flatnonzero(folds >= 0)
+    return whole, (matrix[held] @ np.column_stack(apart))[np.arange(len(held)), folds[held]]
+
+
+def _folds(size: int) -> Array:
+    """Each post's fold, or -1. Folds are runs of posts, so that a thread or a day's news seldom predicts itself.
+
+    A few posts are all held out in turn. Of many, some of the latest are enough for the trees, and need only one fit.
+    """
+    runs = np.arange(size)[::-1] // int(np.clip(size // 30, 1, 500))
+    if size <= 2 * HELD_OUT:
+        return runs % FOLDS
+    return np.where((runs % 2 == 0) & (np.arange(size) >= size - 2 * HELD_OUT), 0, -1)
+
+
+class Reach(Unadjusted, name="cascade.reach/1"):
+    """Linear models of a post's numbers and of its words say how far it is from its level, and trees refine that."""
+
+    def __init__(self, cuts: str, window: int = 0) -> None:
+        super().__init__(cuts)
+        self.window = window
+
+    def fit(self, described: Described, truth: pd.DataFrame) -> Self:
+        """Fit each level to what the ones before it leave."""
+        from sklearn.ensemble import HistGradientBoostingRegressor as Boosting
+        from sklearn.linear_model import Ridge
+
+        history = described.history
+        rows = latest(history.moments, self.window, described.sizing)
+        rows = rows[np.argsort(history.rows[rows])][-MOST_POSTS:]
+        numbers, moments, spread = described.numbers.take(rows), history.moments[rows], described.spread[rows]
+        above = np.log1p(truth["reposts"].to_numpy()[rows]) - described.level[rows]
+        dense = numbers.to_numpy()
+        scale = dense.std(axis=0) + np.float32(0.05)
+        prior = pd.Series(json.loads(PRIOR.read_text(encoding="utf-8")))[numbers.columns].to_numpy(np.float32)
+        ridge = Ridge(PRIOR_POSTS).fit(dense / scale, above.astype(np.float32) - dense @ prior)
+        self.linear_ = Linear(prior + ridge.coef_ / scale, ridge.intercept_)
+        linear = self.linear_(dense)[:, 0]
+        folds, recency = _folds(len(rows)), 0.5 ** ((moments.max() - moments) / HALF_LIFE)
+        matrix, held = training_words(history.stream, history.rows[rows]), folds >= 0
+        weights, worded = _word_weights(matrix, (above - linear) / spread, recency, folds)
+        self.words_ = Linear(weights.astype(np.float16), 0)
+        first = linear[held] + worded * spread[held]
+        inputs = np.column_stack([dense[held], worded, first, first + described.level[rows][held]])
+        left, rounds = above[held] - first, int(np.clip(held.sum() // 300, 2, ROUNDS))
+        settings = {"min_samples_leaf": 40, "max_bins": 31, "early_stopping": False, "random_state": 0}
+        trees = Boosting(
+            learning_rate=min(0.12, 0.04 + len(left) / 1e5), max_iter=rounds, max_leaf_nodes=LEAVES, **settings
+        )
+        self.trees_ = Frozen(trees.fit(inputs.astype(np.float32), left))
+        # Errors from before the trees are out of sample, which the trees' own are not.
+        inputs = np.column_stack([numbers[_SPREAD_COLUMNS][held], first]).astype(np.float32)
+        self.scale_ = Frozen(
+            Boosting(learning_rate=0.15, max_iter=rounds // 2, max_leaf_nodes=8, **settings).fit(inputs, np.abs(left))
+        )
+        self._learn_errors(left / self.scale_(inputs)[:, 0].clip(0.1))
+        return self
+
+    def _distribution(self, described: Described) -> tuple[Array, Array]:
+        history, dense = described.history, described.numbers.to_numpy()
+        worded = self.words_(history.stream.describe(words, history.rows))[:, 0]
+        first = self.linear_(dense)[:, 0] + worded * described.spread
+        second = self.trees_(np.column_stack([dense, worded, first, first + described.level]))[:, 0]
+        scale = self.scale_(np.column_stack([described.numbers[_SPREAD_COLUMNS], first]))[:, 0].clip(0.1)
+        return described.level + first + second, scale

@@ -1,0 +1,104 @@
+"""Value systems, and who will repost what, after Kakar, Dhaka and Mehrotra (2021)."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import profiler
+from profiler import Analysis, ByAuthor, Evaluator, Extra, Option, System, Target, Task, harmonic_f1, macro_f1
+
+# Schwartz's four higher-order values and hedonism, each with its basic values and with ValueEval's categories.
+BASIC_VALUES = {
+    "self-transcendence": ("benevolence", "universalism"),
+    "self-enhancement": ("achievement", "power"),
+    "conservation": ("security", "tradition", "conformity"),
+    "openness-to-change": ("self-direction", "stimulation"),
+    "hedonism": ("hedonism",),
+}
+SYSTEMS = tuple(BASIC_VALUES)
+CATEGORIES = (
+    *("Self-direction: thought", "Self-direction: action", "Stimulation", "Hedonism", "Achievement"),
+    *("Power: dominance", "Power: resources", "Face", "Security: personal", "Security: societal", "Tradition"),
+    *("Conformity: rules", "Conformity: interpersonal", "Humility", "Benevolence: caring"),
+    *("Benevolence: dependability", "Universalism: concern", "Universalism: nature", "Universalism: tolerance"),
+    "Universalism: objectivity",
+)
+PAPERS = Extra("author-profiler[papers]", ("gensim", "imblearn", "xgboost"))
+LEXICON = Option("lexicon", "", "Your own lexicon of values, in place of the Personal Values Dictionary.")
+
+VALUES = Task(
+    "values",
+    "author",
+    (Target("value_system", SYSTEMS),),
+    default_system="joined",
+    min_tokens=3,
+    also_per_post=True,
+    description="Scores for the five value systems, and the dominant one",
+)
+VALUEEVAL = Task(
+    "valueeval",
+    "post",
+    (Target("values", CATEGORIES, "labels"),),
+    evaluator=Evaluator((harmonic_f1("values"), macro_f1("values")), ByAuthor()),
+    default_system="meanings",
+    description="Any of ValueEval's 20 value categories",
+)
+DECLARATIONS = (
+    VALUES,
+    VALUEEVAL,
+    System(
+        "joined",
+        None,
+        f"{__name__}.joined:Joined",
+        task=VALUES.name,
+        joint=True,
+        languages=("en",),
+        model=Path(__file__).with_name("values.model"),
+        options=(LEXICON,),
+        description="The default: the ValueEval model and the lexicon, against their base rates",
+    ),
+    System(
+        "kakar",
+        None,
+        f"{__name__}.counting:HitCounter",
+        task=VALUES.name,
+        joint=True,
+        learns=False,
+        options=(LEXICON,),
+        description="Kakar et al. (2021): the system with the most lexicon hits",
+    ),
+    System(
+        "meanings",
+        f"{__name__}.categories:Wording",
+        f"{__name__}.categories:Categories",
+        task=VALUEEVAL.name,
+        joint=True,
+        model=Path(__file__).with_name("valueeval.model"),
+        description="The default: n-grams and word vectors",
+    ),
+    Analysis(
+        "value-profiles",
+        f"{__name__}.profiles:value_profiles",
+        tasks=(VALUES.name, VALUEEVAL.name),
+        description="The authors' value systems, and the values that their posts appeal to",
+    ),
+    Analysis(
+        "value-lexicon",
+        f"{__name__}.growing:grown_lexicon",
+        any_language=True,
+        in_report=False,
+        options=(
+            Option("lexicon", "", "Seed words with their values. By default, the Personal Values Dictionary's."),
+            Option("vectors", "ours", "Our English word vectors, `input` to train word2vec on the posts, or a file."),
+            Option("neighbours", 5, "The most words that a seed adds."),
+            Option("similarity", 0.6, "The least cosine between a seed and a word that it adds."),
+        ),
+        description="Grow a lexicon of values from seed words",
+    ),
+)
+
+
+@profiler.hookimpl
+def profiler_declare() -> Iterable[profiler.Declaration]:
+    from profiler_values import retweet
+
+    return [*DECLARATIONS, *retweet.DECLARATIONS]

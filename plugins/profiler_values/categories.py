@@ -1,0 +1,97 @@
+"""The default system of `valueeval`: ridge regressions on n-grams and on word vectors, weighed by logistic models."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+import profiler
+from profiler import Array, Documents, Examples, HashedNgrams, Linear, Ngrams, Portable, label_flags, sigmoid
+from profiler_values import CATEGORIES
+
+LANDMARKS, GAMMA = 1000, 2.0
+NGRAM_PENALTY, KERNEL_PENALTY = 3.0, 2.0
+FOLDS = 4
+CHUNK_ROWS = 2048
+
+
+@dataclass(frozen=True, eq=False)
+class Worded:
+    """Each post's n-grams, and the direction of its words' vectors."""
+
+    ngrams: csr_array
+    meanings: Array
+
+
+class Wording(Portable, name="values.wording/1"):
+    """Stems and their pairs, and word vectors."""
+
+    def fit(self, examples: Examples, y: object = None) -> Self:
+        """Learn the n-grams' IDF."""
+        self.ngrams_ = HashedNgrams([Ngrams("stems", 1, 1, 0.8), Ngrams("stems", 2, 2, 0.6)], bits=16).fit(examples)
+        return self
+
+    def transform(self, examples: Examples | Documents) -> Worded:
+        """The features of each post."""
+        posts = examples.documents if isinstance(examples, Examples) else examples
+        return Worded(self.ngrams_.transform(posts), posts.total(profiler.meanings(posts)).astype(np.float32))
+
+
+class Categories(Portable, name="values.categories/1"):
+    """A probability for each category, and the threshold that was best for its F1 on held-out training texts."""
+
+    def fit(self, worded: Worded, truth: pd.DataFrame) -> Self:
+        """Fit both levels."""
+        from sklearn.cluster import KMeans
+        from sklearn.linear_model import LogisticRegression, Ridge
+
+        flags, meanings = label_flags(truth["values"], CATEGORIES), worded.meanings
+        self.landmarks_ = meanings[np.random.default_rng(0).permutation(len(flags))[:LANDMARKS]].astype(np.float16)
+        values, vectors = np.linalg.eigh(self._near(self.landmarks_.astype(np.float32)).astype(float))
+        whitening = vectors / np.sqrt(values.clip(1e-3))
+        ngrams, used = profiler.without_empty_columns(worded.ngrams)
+        near = self._near(meanings) @ whitening
+
+        def fitted(rows: Array) -> tuple[Linear, Linear]:
+            sparse = Ridge(NGRAM_PENALTY, tol=1e-3).fit(ngrams[rows], flags[rows])
+            return Linear.of(sparse), Linear.of(Ridge(KERNEL_PENALTY).fit(near[rows], flags[rows]))
+
+        # Arguments come in debates. Folds of whole topics show how far the scores carry over to other subjects.
+        topics = KMeans(min(len(flags), 60), n_init=1, random_state=0).fit_predict(meanings)
+        held_out = np.zeros((len(flags), 2, len(CATEGORIES)))
+        for train, test in profiler.grouped_folds(topics, None, FOLDS):
+            if len(train):
+                sparse, dense = fitted(train)
+                held_out[test] = np.stack([sparse(ngrams[test]), dense(near[test])], axis=1)
+        sparse, dense = fitted(np.arange(len(flags)))
+        self.sparse_ = Linear(sparse.weights.astype(np.float16), sparse.bias).widened(used, worded.ngrams.shape[1])
+        self.dense_ = Linear(whitening @ dense.weights, dense.bias)
+
+        inputs = held_out.reshape(len(flags), -1)
+        weights, bias = np.zeros((inputs.shape[1], len(CATEGORIES))), np.where(flags[0], 9.0, -9.0)
+        for column in np.flatnonzero(flags.any(axis=0) & ~flags.all(axis=0)):
+            # A category's own two scores are penalised far less than the other categories'.
+            own = np.arange(inputs.shape[1]) % len(CATEGORIES) == column
+            scale = np.where(own, 10, 1) / (inputs.std(axis=0) + 1e-3)
+            weigher = LogisticRegression(C=0.002, solver="newton-cholesky").fit(inputs * scale, flags[:, column])
+            weights[:, column], bias[column] = weigher.coef_[0] * scale, weigher.intercept_[0]
+        self.weigher_ = Linear(weights, bias)
+        self.thresholds_ = np.array(list(map(profiler.best_threshold, sigmoid(self.weigher_(inputs)).T, flags.T)))
+        return self
+
+    def _near(self, meanings: Array) -> Array:
+        return np.exp(np.float32(GAMMA) * (meanings @ self.landmarks_.astype(np.float32).T - 1))
+
+    def chances(self, worded: Worded) -> Array:
+        """A probability for each category."""
+        chunks = np.array_split(worded.meanings, len(worded.meanings) // CHUNK_ROWS + 1)
+        dense = np.vstack([self._near(chunk) @ self.dense_.weights for chunk in chunks]) + self.dense_.bias
+        return sigmoid(self.weigher_(np.hstack([self.sparse_(worded.ngrams), dense])))
+
+    def predict(self, worded: Worded) -> pd.DataFrame:
+        """The categories above their thresholds."""
+        chances = self.chances(worded)
+        chosen = profiler.label_sets(chances > self.thresholds_, CATEGORIES)
+        return pd.DataFrame({"values": chosen} | profiler.score_columns("values", CATEGORIES, chances))

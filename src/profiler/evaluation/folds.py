@@ -1,0 +1,92 @@
+"""The folds of a comparison: what each one trains on and tests on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import pandas as pd
+
+from profiler.arrays import Array
+from profiler.contract import Splitter, Task
+from profiler.corpus.corpus import Corpus
+from profiler.corpus.examples import Examples
+from profiler.errors import Unsupported
+from profiler.evaluation.splits import describe
+from profiler.options import Settings, call, takes
+from profiler.writers.save import frame_digest
+
+DRAWN = "(drawn)"  # A column of truth: the example's row in what the task drew.
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """Examples, and a row of truth for each: every target, and any other columns that the task drew."""
+
+    examples: Examples
+    truth: pd.DataFrame
+    corpus: Corpus
+
+    def take(self, rows: Array) -> "Labelled":
+        """The examples with these row numbers."""
+        return Labelled(self.examples.take(rows), self.truth.take(rows).reset_index(drop=True), self.corpus)
+
+    def as_of(self, task: Task, settings: Settings, moment: pd.Timestamp | None = None) -> "Labelled":
+        """For training: with the truth as it stood at a moment or at the corpus's end, if it is truth that changes."""
+        if task.draw is None or not takes(task.draw, "as_of"):
+            return self
+        moment = moment or self.corpus.posts["created_at"].max() + pd.Timedelta(seconds=1)
+        drawn = call(task.draw, self.corpus, **settings, as_of=moment.timestamp())
+        names = [target.name for target in task.targets]
+        return replace(self, truth=drawn[names].take(self.truth[DRAWN]).reset_index(drop=True))
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The examples' keys beside their truth."""
+        return pd.concat([self.examples.table, self.truth.drop(columns=DRAWN, errors="ignore")], axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """Iterating gives each fold's training and test examples. A training set is made only when its turn comes."""
+
+    task: Task
+    settings: Settings
+    split: str
+    data: Labelled
+    _training: Sequence[tuple[Array | None, pd.Timestamp | None]]
+    tests: list[Labelled]
+
+    @classmethod
+    def held_out(cls, task: Task, settings: Settings, train: Labelled, test: Labelled) -> "Folds":
+        """One fold, with a test set of its own."""
+        return cls(task, settings, "test set", train, [(None, None)], [test])
+
+    @classmethod
+    def of(cls, task: Task, settings: Settings, data: Labelled, splitter: Splitter) -> "Folds":
+        """A splitter's folds."""
+        found = [fold for fold in splitter(data.examples, data.truth) if len(fold[0]) and len(fold[1])]
+        if not found:
+            raise Unsupported(
+                f"The split ({describe(splitter)}) leaves nothing to train on, or nothing to test. Check the dates."
+            )
+        training = [(train, moment[0] if moment else None) for train, _, *moment in found]
+        return cls(task, settings, describe(splitter), data, training, [data.take(fold[1]) for fold in found])
+
+    def __len__(self) -> int:
+        return len(self.tests)
+
+    def __iter__(self) -> Iterator[tuple[Labelled, Labelled]]:
+        for (rows, moment), test in zip(self._training, self.tests, strict=True):
+            train = self.data if rows is None else self.data.take(rows)
+            yield train.as_of(self.task, self.settings, moment), test
+
+    @cached_property
+    def tested(self) -> pd.DataFrame:
+        """The keys and the truth of every tested example."""
+        return pd.concat([test.table for test in self.tests], ignore_index=True)
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the tested examples: their keys, truth and text, in any order."""
+        table = self.tested.assign(**{"(text)": pd.concat([test.examples.text_hashes() for test in self.tests]).array})
+        return frame_digest(table.sort_values([name for name in ("author_id", "post_id", "lang") if name in table]))
