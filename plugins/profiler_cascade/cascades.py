@@ -87,7 +87,8 @@ def cascades(
     counts = table["reposts"].value_counts().sort_index()
     tables = {"sizes": counts.rename("posts").reset_index()}
     at_least = (counts[::-1].cumsum()[::-1] / len(table))[counts.index > 0]
-    layout = {"xaxis": {"type": "log", "title": "reposts"}, "yaxis": {"type": "log", "title": "share of posts"}}
+    axis = {"type": "log", "dtick": 1, "exponentformat": "none"}
+    layout = {"xaxis": axis | {"title": "reposts"}, "yaxis": axis | {"title": "share of posts"}}
     charts = {
         "Posts with at least this many reposts": go.Figure(
             go.Scatter(x=at_least.index, y=at_least, mode="lines"), layout

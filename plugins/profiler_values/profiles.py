@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from profiler import Corpus, Findings, Unsupported
 from profiler_values import CATEGORIES, SYSTEMS
 
-SHOWN_AUTHORS = 25
+SHOWN_AUTHORS = 12
 
 
 def value_profiles(corpus: Corpus, predictions: dict[str, pd.DataFrame]) -> Findings:

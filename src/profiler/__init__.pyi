@@ -72,6 +72,7 @@ from .learn.ngrams import HashedNgrams as HashedNgrams
 from .learn.ngrams import Ngrams as Ngrams
 from .learn.portable import Portable as Portable
 from .learn.trees import Trees as Trees
+from .learn.tuned import FocusedSvm as FocusedSvm
 from .models.archive import load_model as load_model
 from .models.archive import shipped_model as shipped_model
 from .models.batches import predict as predict
@@ -89,6 +90,9 @@ from .readers.side_tables import read_table as read_table
 from .readers.sources import Source as Source
 from .registry import Plugin as Plugin
 from .registry import plugins as plugins
+from .submissions.build import build_submission as build_submission
+from .submissions.check import Rehearsal as Rehearsal
+from .submissions.check import check_submission as check_submission
 from .text.counts import Sequences as Sequences
 from .text.documents import Documents as Documents
 from .text.lexicon import Lexicon as Lexicon

@@ -1,4 +1,4 @@
-"""What the core itself declares, through the same hook as any plugin: formats, and two general systems."""
+"""What the core itself declares, through the same hook as any plugin: formats, and general systems."""
 
 from collections.abc import Iterable
 
@@ -20,6 +20,15 @@ LINEAR = System(
     kinds=("label", "labels", "number"),
     description="Hashed word and character n-grams with a tuned, calibrated linear model",
 )
+NGRAM_SVM = System(
+    "ngram-svm",
+    "profiler.learn.plain:AllNgrams",
+    "profiler.learn.plain:PlainSvm",
+    units=("author",),
+    kinds=("label", "labels", "number"),
+    per_language=True,
+    description="Word and character TF-IDF with linear SVMs",
+)
 WRITERS = (
     Writer("jsonl", "profiler.writers.tables:write_jsonl", description="JSON Lines"),
     Writer("csv", "profiler.writers.tables:write_csv", description="CSV that is safe in a spreadsheet"),
@@ -29,4 +38,13 @@ WRITERS = (
 
 @hookimpl
 def profiler_declare() -> Iterable[Declaration]:
-    return [BASELINE, LINEAR, generic.POSTS_TABLE, *networks.READERS, *twitter.READERS, generic.TABLE, *WRITERS]
+    return [
+        BASELINE,
+        LINEAR,
+        NGRAM_SVM,
+        generic.POSTS_TABLE,
+        *networks.READERS,
+        *twitter.READERS,
+        generic.TABLE,
+        *WRITERS,
+    ]

@@ -103,12 +103,26 @@ class Evaluator:
 
 @dataclass(frozen=True)
 class PanFormat:
-    """Marks a task as a PAN edition, whose truth files and output attributes hold its targets in their order.
+    """Marks a task as a PAN edition, whose truth files hold its targets in their order.
 
-    `default` makes it the task that `run` takes for PAN input when it is given none.
+    Attributes:
+        default: It is the task that `run` takes for PAN input when it is given none.
+        flat: Predictions lie in the output folder itself, not in a folder for each language.
+        spellings: Pairs of how truth files may write a label, and the label.
+        attributes: Pairs of a target and an attribute that it is written as, where that is not its name. The first
+            attribute of a target is the one that is scored.
+        genres: The values of the output's `type`, which repeats the input's, or else is the first of these.
     """
 
     default: bool = False
+    flat: bool = False
+    spellings: tuple[tuple[str, str], ...] = ()
+    attributes: tuple[tuple[str, str], ...] = ()
+    genres: tuple[str, ...] = ()
+
+    def attributes_of(self, target: str) -> list[str]:
+        """The attributes that hold a target."""
+        return [attribute for name, attribute in self.attributes if name == target] or [target]
 
 
 @dataclass(frozen=True)

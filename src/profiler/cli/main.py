@@ -140,6 +140,29 @@ def plugins() -> None:
     _print(show.plugins(profiler.plugins()))
 
 
+@cli.group()
+def submission() -> None:
+    """Build a TIRA submission, and rehearse it."""
+
+
+@submission.command("build")
+@click.argument("folder", type=PATH)
+@shared.writes("The folder to write.  [default: FOLDER/build]", required=False)
+def build_submission(**arguments: Any) -> None:
+    """Write a self-contained folder from FOLDER/submission.toml."""
+    click.echo(
+        f"Built. Rehearse it with `profiler submission check`, and submit it with:\n{profiler.build_submission(**arguments)}"
+    )
+
+
+@submission.command("check")
+@click.argument("folder", type=PATH)
+@click.option("-i", "--input", type=PATH, help="The input to rehearse on.  [default: a few invented posts]")
+def check_submission(**arguments: Any) -> None:
+    """Install a submission, run it as TIRA would, and validate its output."""
+    _print(show.rehearsal(profiler.check_submission(**arguments)))
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line. A user's mistake gets a sentence, and a bug a traceback."""
     logger = logging.getLogger("profiler")

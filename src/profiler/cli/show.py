@@ -9,7 +9,7 @@ from profiler.contract import Declaration, FeatureSet, System, Task
 from profiler.errors import counted, listed
 
 if TYPE_CHECKING:
-    from profiler import Conversion, Plugin, Result, Scores
+    from profiler import Conversion, Plugin, Rehearsal, Result, Scores
 
 MOST_CONFUSION_LABELS = 12
 MOST_OTHER_METRICS = 6
@@ -76,6 +76,15 @@ def conversion(found: Conversion) -> Iterator[str]:
         "skipped": counted(len(found.skipped), "bad record"),
     }
     return _aligned(list(rows.items()))
+
+
+def rehearsal(found: Rehearsal) -> Iterator[str]:
+    """How a submission's run went."""
+    memory = f" and {found.peak_memory_mb:,.0f} MB" if found.peak_memory_mb else ""
+    yield f"Passed in {found.place}, with {', '.join(found.held) or 'no limits'}. The run took {found.seconds:.1f} s{memory}."
+    yield found.verdict
+    if found.not_held:
+        yield f"This system could not enforce: {', '.join(found.not_held)}."
 
 
 def _described(item: Declaration) -> Iterator[list[str]]:

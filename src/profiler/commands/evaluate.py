@@ -20,6 +20,7 @@ from profiler.readers.pan_truth import SEPARATOR, read_truth
 from profiler.readers.runs import is_per_post, own_task_of, read_run, run_files, tables_in
 from profiler.readers.sources import Source
 from profiler.writers.atomic import write_text
+from profiler.writers.pan import task_in
 
 logger = logging.getLogger(__name__)
 
@@ -45,8 +46,8 @@ def _sentences(faults: dict[str, list[str]]) -> tuple[str, ...]:
 def _task_of(run: Path, files: list[Source], task: str | None) -> Task:
     """The named task, or else the one that the run's files show."""
     tables = tables_in(files)
-    if task is None and any(file.suffix == ".xml" for file in files):
-        return registry.default_pan_task()
+    if task is None and (first := next((file for file in files if file.suffix == ".xml"), None)):
+        return registry.find(Task, name) if (name := task_in(first.head)) else registry.default_pan_task()
     if task is None and len(tables) != 1:
         found = f"several tasks ({listed(tables, 9)}). Choose one with --task" if tables else "no predictions"
         raise ProfilerError(f"{run} holds {found}.")

@@ -116,8 +116,11 @@ def _pan_labelled(opened: Opened, task: Task, truth: pd.DataFrame, settings: Set
     filed = pd.DataFrame({"author_id": [f.author_id for f in files], "lang": [f.lang for f in files]}, dtype="str")
     keys = ["author_id"] if truth["lang"].hasnans else ["author_id", "lang"]
     found = filed.reset_index().merge(truth.drop(columns=truth.columns[:2].difference(keys)), on=keys, how="right")
-    if found["index"].hasnans:
-        absent = found["author_id"][found["index"].isna()]
+    absent = found["author_id"][found["index"].isna()]
+    if len(absent) and found["index"].count() == len(files):
+        logger.warning("The input is only %s of the %s in its truth.", f"{len(files):,}", counted(len(truth), "author"))
+        found = found.dropna(subset="index").astype({"index": int})
+    elif len(absent):
         raise ProfilerError(
             f"The truth does not match {opened.name}: {len(absent):,} of its {counted(len(truth), 'author')} "
             f"have no XML file there ({listed(absent)}). Check that it belongs to this data set."

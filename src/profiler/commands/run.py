@@ -146,10 +146,10 @@ def _run_pan(
         table = model.propose(model.examples(corpus), explain=explain)
         if draft is not None:
             with turn:
-                write_authors(draft, model.task, model.guess(table))
+                write_authors(draft, model.task, model.guess(table), corpus.authors["genre"])
         return table
 
-    with nullcontext() if folder is None else drafting(folder) as draft:
+    with nullcontext() if folder is None else drafting(folder, bool(model.task.pan and model.task.pan.flat)) as draft:
         batches = batches_of(np.array([file.source.size for file in files]), BATCH_BYTES)
         table = pd.concat(in_parallel(run_batch, batches, model.task.name, jobs), ignore_index=True)
         if len(opened.skips.records) == len(files):

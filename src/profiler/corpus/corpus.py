@@ -25,7 +25,7 @@ class Corpus:
     Attributes:
         posts: The posts table.
         authors: `author_id`, `lang` and `reason`, which says why an author's posts could not be read. In PAN input an
-            id that is in two languages has two rows.
+            id that is in two languages has two rows, and `genre` is for the output to repeat.
         post_authors: Each post's row in `authors`.
         labels: The input's other columns, with a row for each post. Features never see them.
         follows: `follower_id` and `followee_id`, if a graph was given.

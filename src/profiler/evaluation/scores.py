@@ -56,7 +56,9 @@ class Scores:
         """The metrics as TIRA's `evaluation.prototext`. Its client's parser takes no colons or quotes in a key."""
         keys = self.metrics.index.str.replace(r"[^\w-]+", "_", regex=True)
         measures = zip(keys, self.metrics["value"], strict=True)
-        return "".join(f'measure{{\n  key: "{key}"\n  value: "{value:.4f}"\n}}\n' for key, value in measures)
+        return "".join(
+            f'measure{{\n  key: "{key}"\n  value: "{value:.4f}"\n}}\n' for key, value in measures if not np.isnan(value)
+        )
 
 
 def evaluator_of(task: Task) -> Evaluator:
@@ -84,7 +86,7 @@ def score(
         lang: _measure(evaluator.metrics, truth.take(rows), predictions.take(rows), baseline.take(rows), resamples)
         for lang, rows in sorted(languages.items())
     }
-    metrics = [_summary(evaluator, "", np.mean(list(runs.values()), axis=0))]
+    metrics = [_summary(evaluator, "", np.ma.masked_invalid(list(runs.values())).mean(axis=0).filled(np.nan))]
     metrics += [_summary(evaluator, f"{lang}_", values) for lang, values in runs.items() if lang]
     labels, confusions = {}, {}
     for target in task.targets:

@@ -19,14 +19,16 @@ if TYPE_CHECKING:
 KNOWN_AT = "known_at"
 
 
-def grouped_folds(groups: Array, strata: Array | None = None, folds: int = 5) -> list[tuple[Array, Array]]:
+def grouped_folds(
+    groups: Array, strata: Array | None = None, folds: int = 5, seed: int = 0
+) -> list[tuple[Array, Array]]:
     """Folds that keep each group whole, and share each stratum out evenly. A group's stratum is its first row's."""
     import numpy as np
 
     _, firsts, members, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
     stratum = np.zeros(len(firsts), int) if strata is None else np.unique(strata, return_inverse=True)[1][firsts]
     # Dealt out like cards, largest first: scikit-learn's greedy equivalent takes minutes when every post is a group.
-    order = np.lexsort((np.random.default_rng(0).random(len(firsts)), -sizes, stratum))
+    order = np.lexsort((np.random.default_rng(seed).random(len(firsts)), -sizes, stratum))
     fold = (np.argsort(order) % folds)[members]
     return [(np.flatnonzero(fold != i), np.flatnonzero(fold == i)) for i in range(min(folds, len(firsts)))]
 
@@ -39,6 +41,7 @@ class ByAuthor:
     """
 
     folds: int = 5
+    repeats: int = 1
     related: Factory | None = field(default=None, repr=False)
 
     def __call__(self, examples: Examples, truth: pd.DataFrame) -> list[tuple[Array, Array]]:
@@ -46,10 +49,13 @@ class ByAuthor:
 
         authors = pd.factorize(examples.table["author_id"], sort=True)[0]
         groups = authors if self.related is None else resolve(self.related)(examples)
+        if self.folds < 2:
+            raise ProfilerError("Cross-validation needs two folds or more.")
         if len(set(groups)) < 2:
             raise ProfilerError("Cross-validation needs two authors or more. Give --test or --test-from instead.")
         columns = [truth[name] for name in truth if truth[name].dtype == "str"] + [examples.table["lang"].fillna("")]
-        return grouped_folds(groups, truth.groupby(columns).ngroup().to_numpy(), self.folds)
+        strata = truth.groupby(columns).ngroup().to_numpy()
+        return [fold for seed in range(self.repeats) for fold in grouped_folds(groups, strata, self.folds, seed)]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from scipy.sparse import csr_array
 from profiler.arrays import Array
 from profiler.learn.portable import Portable
 
+ABSENT_CLASS = -1.5  # The margin of a class that a fold never saw.
+
 
 def sigmoid(logits: Array) -> Array:
     """Probabilities from log-odds."""
@@ -51,6 +53,14 @@ class Linear(Portable, name="linear/1"):
     def scaled(self, scale: float, offset: Array | float = 0.0) -> "Linear":
         """The model whose outputs are `scale` times these, plus `offset`."""
         return Linear(self.weights * scale, self.bias * scale + offset)
+
+    def among(self, seen: Array, classes: int) -> "Linear":
+        """The classifier for this many classes, of which it was fitted to those numbered `seen`."""
+        if len(seen) == classes:
+            return self
+        signs = np.array([[-1.0, 1.0]]) if len(seen) == 2 else np.eye(len(seen))
+        spread_out = signs @ np.eye(classes)[seen]
+        return Linear(self.weights @ spread_out, np.where(spread_out.any(axis=0), self.bias @ spread_out, ABSENT_CLASS))
 
     def widened(self, columns: Array, width: int) -> "Linear":
         """The model for rows of this width, of which it was fitted to these columns."""

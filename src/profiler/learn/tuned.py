@@ -16,7 +16,6 @@ from profiler.learn.portable import Portable
 FOLDS = 3
 ENOUGH_HELD_OUT = 2000  # Folds are used until this many examples have been held out.
 SMOOTHING = 2.0
-ABSENT_CLASS = -1.5  # The margin of a class that a fold never saw.
 
 
 def _held_out(
@@ -57,12 +56,7 @@ class FocusedSvm(Portable, name="focused-svm/1"):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Liblinear failed to converge")
             fitted = Linear.of(LinearSVC(C=cost, dual=True, tol=0.1, random_state=0).fit(self._rows(features), y))
-        self.linear = fitted
-        if len(seen) < classes:
-            signs = np.array([[-1.0, 1.0]]) if len(seen) == 2 else np.eye(len(seen))
-            spread_out = signs @ np.eye(classes)[seen]
-            bias = np.where(spread_out.any(axis=0), fitted.bias @ spread_out, ABSENT_CLASS)
-            self.linear = Linear(fitted.weights @ spread_out, bias)
+        self.linear = fitted.among(seen, classes)
 
     def widen(self, columns: Array, width: int) -> None:
         """Take rows of this width, of which it was fitted to these columns."""

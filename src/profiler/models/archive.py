@@ -2,6 +2,8 @@
 
 import json
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -22,6 +24,7 @@ from profiler.writers.atomic import replacing
 FORMAT = 1
 MANIFEST = "manifest.json"
 MOST_MODEL_BYTES = 4 * 2**30
+MOST_DEFLATED_BYTES = 80 * 2**20  # Larger members are networks' weights, which take long to shrink very little.
 
 
 def versions() -> dict[str, str]:
@@ -47,7 +50,8 @@ def save_model(model: Model, path: Path) -> None:
     with replacing(path) as draft:
         with zipfile.ZipFile(draft, "w") as archive:
             for name, data in {MANIFEST: json.dumps(manifest).encode(), **members}.items():
-                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)  # No date, so the same bytes.
+                method = zipfile.ZIP_DEFLATED if len(data) < MOST_DEFLATED_BYTES else zipfile.ZIP_STORED
+                archive.writestr(zipfile.ZipInfo(name), data, method)  # No date, so the same bytes.
         if any(name.endswith(".skops") for name in members):
             try:
                 _open(draft)
@@ -57,26 +61,45 @@ def save_model(model: Model, path: Path) -> None:
 
 def load_model(path: str | Path) -> Model:
     """Open a model file, and check that it still gives the answers that it gave when it was saved."""
+    with _explained(path):
+        return _open(Path(path))
+
+
+def manifest_of(path: Path) -> dict[str, Any]:
+    """What a model file says about itself. That needs none of its plugins."""
+    with _explained(path), zipfile.ZipFile(path) as archive:
+        return _manifest(archive)
+
+
+@contextmanager
+def _explained(path: str | Path) -> Iterator[None]:
     if not Path(path).is_file():
         raise ProfilerError(f"The model {path} is not a file. Check the path, or make one with `profiler train`.")
     try:
-        return _open(Path(path))
+        yield
     except ProfilerError as error:
         raise ProfilerError(f"The model {path} cannot be used: {str(error).rstrip('.')}.") from None
     except (*DAMAGE, ValueError, LookupError, TypeError, AttributeError, RuntimeError) as error:
         raise ProfilerError(f"{path} is damaged, or is not a model ({error}). Copy or train it again.") from None
 
 
+def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
+    if sum(member.file_size for member in archive.infolist()) > MOST_MODEL_BYTES:
+        raise ProfilerError(f"it unpacks to over {MOST_MODEL_BYTES >> 30} GB, which is the limit")
+    manifest = json.loads(archive.read(MANIFEST))
+    if manifest["format"] > FORMAT:
+        raise ProfilerError(f"it has format {manifest['format']}, newer than {FORMAT}. Upgrade author-profiler")
+    return manifest
+
+
 def _open(path: Path) -> Model:
     with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MOST_MODEL_BYTES:
-            raise ProfilerError(f"it unpacks to over {MOST_MODEL_BYTES >> 30} GB, which is the limit")
-        manifest = json.loads(archive.read(MANIFEST))
-        if manifest["format"] > FORMAT:
-            raise ProfilerError(f"it has format {manifest['format']}, newer than {FORMAT}. Upgrade author-profiler")
+        manifest = _manifest(archive)
         task = _task(manifest)
         if manifest["system"]["plugin"] not in [plugin.name for plugin in registry.plugins()]:
-            raise ProfilerError(f"it needs the plugin '{manifest['system']['plugin']}'. Install that first")
+            raise ProfilerError(
+                f"it needs the plugin '{manifest['system']['plugin']}'. Install that, or give its file with --plugin"
+            )
         system, settings = registry.find_system(task, manifest["system"]["name"]), manifest["settings"]
         # Building the system imports its classes. They, not the file, say what may be loaded.
         lang = next(iter(manifest["parts"]["dict"]))

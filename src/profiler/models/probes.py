@@ -11,7 +11,7 @@ from profiler.corpus.examples import every
 from profiler.corpus.posts import TEXT, posts_table
 from profiler.models.model import Model
 
-_TEXTS = [
+TEXTS = [
     "Can't believe it's Monday again... my sister and I LOVED the show tonight!!! 😍 :-) #weekend",
     "@probe_b thanks mate, that was a great game. We won 3-1 & I'm so tired",
     "RT @probe_c: Ten ways to save money on your next trip https://example.org/a",
@@ -23,7 +23,7 @@ _TEXTS = [
 
 def make_probes(model: Model) -> dict[str, Any]:
     """Two invented authors in each of the model's first languages, and what it says about them."""
-    inputs = [[lang, texts] for lang in model.languages[:4] or [None] for texts in (_TEXTS[:4], _TEXTS[4:])]
+    inputs = [[lang, texts] for lang in model.languages[:4] or [None] for texts in (TEXTS[:4], TEXTS[4:])]
     return {"inputs": inputs, "outputs": _outputs(model, inputs)}
 
 

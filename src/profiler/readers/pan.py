@@ -19,6 +19,13 @@ from profiler.readers.sources import Source
 MOST_XML_BYTES = 16 * 2**20
 UNKNOWN_LANGUAGE = "und"
 
+# From 2020 on, these stand for mentions, links and hashtags. They become what the tokeniser takes for such.
+_MASKS = {b"#USER#": b"@user", b"#URL#": b"https://url.invalid", b"#HASHTAG#": b"#hashtag"}
+_FORBIDDEN_REFERENCE = re.compile(
+    rb"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|5[5-7]\d{3}|6553[45])|x0*(?:1?[\da-f]|d[89a-f][\da-f]{2}|fff[ef]));", re.I
+)
+_LABELLED_NAME = re.compile(r"(.+)_[a-z]{2}_(?:[\dx-]+s?)_(?:male|female|x+)", re.I)
+
 
 class BadXml(Exception):
     """Why one XML file cannot be used."""
@@ -33,13 +40,29 @@ class AuthorFile:
     lang: str
 
 
+def id_of(name: str) -> str:
+    """The author's id in a file's stem or a truth row. In 2013 and 2014 the labels may follow it."""
+    return found[1] if "_" in name and (found := _LABELLED_NAME.fullmatch(name)) else name
+
+
+def _parsed(data: bytes, parser: etree.XMLParser) -> etree._Element:
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        if error.code != etree.ErrorTypes.ERR_INVALID_CHAR:
+            raise
+        return etree.fromstring(_FORBIDDEN_REFERENCE.sub(b" ", data), parser)  # PAN 2016 has some.
+
+
 def parse_author(source: Source, parser: etree.XMLParser) -> etree._Element:
     """The `author` element of a file. Raises `BadXml`."""
     try:
         data = source.read(MOST_XML_BYTES)
         if not data.strip():
             raise BadXml("the file is empty")
-        root = etree.fromstring(data, parser)
+        for mask, token in _MASKS.items():
+            data = data.replace(mask, token)
+        root = _parsed(data, parser)
     except etree.XMLSyntaxError as error:
         raise BadXml(f"malformed XML ({error.msg})") from None
     except OSError as error:
@@ -77,7 +100,7 @@ def author_files(sources: Sequence[Source], folder_language: str | None) -> list
     usual = Counter(filter(None, langs)).most_common(1)[0][0] if any(langs) else folder_language or UNKNOWN_LANGUAGE
     files: dict[tuple[str, str], AuthorFile] = {}
     for source, lang in zip(sources, langs, strict=True):
-        file = AuthorFile(source, source.stem, lang or usual)
+        file = AuthorFile(source, id_of(source.stem), lang or usual)
         first = files.setdefault((file.lang, file.author_id), file)
         if first is not file:
             raise ProfilerError(
@@ -93,8 +116,20 @@ def _declared_language(source: Source, parser: etree.XMLParser) -> str | None:
         return None  # Reported when the file is read for its posts.
 
 
+def _without_markup(text: str) -> str:
+    if "<" not in text and "&" not in text:
+        return text.strip()
+    page = etree.HTML(f"<div>{text}</div>")
+    etree.strip_elements(page, "script", "style", with_tail=False)
+    for element in page.iter("br", "p", "div", "li"):
+        element.tail = f"\n{element.tail or ''}"
+    return "".join(page.itertext()).strip()
+
+
 def _texts(root: etree._Element) -> list[str]:
     texts = ["".join(post.itertext()) if len(post) else post.text for post in root.iter("document")]
+    if "type" in root.attrib:  # Only 2014's and 2016's files have one, and their documents are HTML.
+        texts = [text and _without_markup(text) for text in texts]
     if not any(texts):
         raise BadXml("it has no documents with text")
     return list(filter(None, texts))
@@ -105,10 +140,12 @@ def read_authors(files: Sequence[AuthorFile]) -> Corpus:
     parser = xml_parser()
     texts: list[str] = []
     reasons: list[str | None] = [None] * len(files)
+    genres: list[str | None] = [None] * len(files)
     sizes = np.zeros(len(files), np.int64)
     for row, file in enumerate(files):
         try:
-            found = _texts(parse_author(file.source, parser))
+            root = parse_author(file.source, parser)
+            genres[row], found = root.get("type"), _texts(root)
         except BadXml as error:
             file.source.skip(0, str(error))
             reasons[row] = f"unreadable: {error}"
@@ -122,7 +159,7 @@ def read_authors(files: Sequence[AuthorFile]) -> Corpus:
     columns["post_id"] = pc.binary_join_element_wise(
         columns["lang"], columns["author_id"], numbers, pa.scalar("/", TEXT)
     )
-    authors = pa.table({"author_id": ids, "lang": langs, "reason": pa.array(reasons, TEXT)}).to_pandas(
-        use_threads=False
-    )
+    authors = pa.table(
+        {"author_id": ids, "lang": langs, "reason": pa.array(reasons, TEXT), "genre": pa.array(genres, TEXT)}
+    ).to_pandas(use_threads=False)
     return Corpus(posts_table(columns), authors, owners)

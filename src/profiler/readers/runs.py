@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from profiler.contract import Target, Task
+from profiler.contract import PanFormat, Target, Task
 from profiler.errors import ProfilerError, listed
 from profiler.own_labels import FLAG_SET, own_task
 from profiler.readers.pan import BadXml, language_folder, parse_author, xml_parser
@@ -15,6 +15,8 @@ from profiler.readers.sources import Reading, Source, find_sources
 from profiler.writers.tables import UNSHIELD
 
 TABLE_SUFFIXES = (".jsonl", ".parquet", ".csv")
+TIRA_TRACKING = ".tracking-results.yml"  # TIRA puts it in the output folder itself.
+_STRAY = "stray files, which crash the official evaluators"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,7 @@ def own_task_of(source: Source) -> Task:
 def read_run(path: Path, sources: list[Source], task: Task) -> SavedRun:
     """A task's predictions in a run."""
     if task.pan and any(source.suffix == ".xml" for source in sources):
-        run = _read_xml(path, sources, task)
+        run = _read_xml(path, sources, task, task.pan)
     else:
         tables = tables_in(sources)
         table = tables.get(task.name) or (next(iter(tables.values())) if len(tables) == 1 else None)
@@ -78,16 +80,18 @@ def read_run(path: Path, sources: list[Source], task: Task) -> SavedRun:
     return run
 
 
-def _read_xml(path: Path, sources: list[Source], task: Task) -> SavedRun:
+def _read_xml(path: Path, sources: list[Source], task: Task, layout: PanFormat) -> SavedRun:
     names, parser, rows = [target.name for target in task.targets], xml_parser(), []
-    run = SavedRun(pd.DataFrame(), pan=True)
+    attributes, run = [layout.attributes_of(name)[0] for name in names], SavedRun(pd.DataFrame(), pan=True)
     for source in sources:
         file, lang = "/".join(source.parts), language_folder(source)
         if source.suffix != ".xml":
-            if len(source.parts) > 1:
-                run.fault("stray files, which crash the official evaluators", file)
+            if len(source.parts) > 1 or layout.flat:
+                run.fault(_STRAY, file)
             continue
-        if len(source.parts) != 2 or source.parts[0] != lang:
+        if layout.flat and len(source.parts) > 1:
+            run.fault("files in a subfolder, which crash this edition's evaluator", file)
+        if not layout.flat and (len(source.parts) != 2 or source.parts[0] != lang):
             run.fault("files not directly in a language folder such as en/, which the official evaluators ignore", file)
         try:
             author = parse_author(source, parser)
@@ -100,9 +104,10 @@ def _read_xml(path: Path, sources: list[Source], task: Task) -> SavedRun:
         if author.get("id") is None:
             run.fault("files without an id", file)
         else:
-            rows.append([author.get("id"), lang or declared, *map(author.get, names), file])
-    for hidden in sorted(path.glob("[!.]*/.*")):
-        run.fault("stray files, which crash the official evaluators", hidden.relative_to(path).as_posix())
+            rows.append([author.get("id"), lang or declared, *map(author.get, attributes), file])
+    for hidden in sorted(path.glob(".*" if layout.flat else "[!.]*/.*")):
+        if hidden.name != TIRA_TRACKING:
+            run.fault(_STRAY, hidden.relative_to(path).as_posix())
     return SavedRun(pd.DataFrame(rows, columns=["author_id", "lang", *names, "file"], dtype="str"), True, run.faults)
 
 
@@ -147,7 +152,7 @@ def _check_labels(run: SavedRun, target: Target) -> None:
     """Put labels in the task's letter case, as the official evaluators allow, and null those that are not its own."""
     table, given = run.predictions, run.predictions[target.name]
     if target.kind == "number":
-        read = pd.to_numeric(given, errors="coerce")
+        read = pd.to_numeric(given, errors="coerce").astype(float).where(lambda numbers: numbers.abs() < float("inf"))
     elif target.kind == "label" and target.labels:
         read = given.str.lower().map({label.lower(): label for label in target.labels}).astype("str")
     else:

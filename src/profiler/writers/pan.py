@@ -1,6 +1,7 @@
-"""Write PAN output: `<lang>/<id>.xml`, each one empty `author` element."""
+"""Write PAN output: `<lang>/<id>.xml` or `<id>.xml`, each one empty `author` element."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -10,38 +11,53 @@ from pathlib import Path
 import pandas as pd
 from lxml import etree
 
-from profiler.contract import Task
+from profiler.contract import PanFormat, Task
 from profiler.errors import ProfilerError
 
 # Tells our files from others', so that a rerun can delete its stale predictions and nothing else.
-MARK = b"<!-- author-profiler -->\n"
+_MARK = re.compile(rb"<!-- author-profiler (\S+) -->\n\Z")
 _DRAFT = ".profiler-draft-"
 _LONGEST_PREDICTION = 2048
 
 
-def write_authors(folder: Path, task: Task, predictions: pd.DataFrame) -> None:
-    """A file for each row."""
-    names = ["id", "lang", *(target.name for target in task.targets)]
+def write_authors(folder: Path, task: Task, predictions: pd.DataFrame, genres: pd.Series) -> None:
+    """A file for each row. `genres` has what each one's input called its `type`."""
+    layout, mark = task.pan or PanFormat(), f"\n<!-- author-profiler {task.name} -->\n".encode()
+    columns = {"id": predictions["author_id"].tolist(), "lang": predictions["lang"].tolist()}
+    if layout.genres:
+        said = genres.fillna("").str.lower().str.replace(r"[^a-z]|s$", "", regex=True)
+        columns["type"] = (
+            said.map({each.removesuffix("s"): each for each in layout.genres}).fillna(layout.genres[0]).tolist()
+        )
+    for target in task.targets:
+        values = predictions[target.name].tolist()
+        written = [f"{value:.4f}" if target.kind == "number" else value for value in values]
+        columns |= dict.fromkeys(layout.attributes_of(target.name), written)
     for lang in predictions["lang"].unique():
         (folder / lang).mkdir(exist_ok=True)
-    for row in zip(*(predictions[name].tolist() for name in ["author_id", *names[1:]]), strict=True):
-        element = etree.tostring(etree.Element("author", dict(zip(names, map(str, row), strict=True))))
+    for row in zip(*columns.values(), strict=True):
+        element = etree.tostring(etree.Element("author", dict(zip(columns, row, strict=True))))
         file = os.open(f"{folder}/{row[1]}/{row[0]}.xml", os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666)
         try:
-            os.write(file, element + b"\n" + MARK)
+            os.write(file, element + mark)
         finally:
             os.close(file)
 
 
+def task_in(prediction: bytes) -> str | None:
+    """The task that a prediction of ours names. None for anyone else's file."""
+    return found[1].decode() if (found := _MARK.search(prediction)) else None
+
+
 @contextmanager
-def drafting(output: Path) -> Iterator[Path]:
+def drafting(output: Path, flat: bool) -> Iterator[Path]:
     """A hidden folder to write a run in. If the block ends well, its files replace the earlier run's in `output`."""
     output.mkdir(parents=True, exist_ok=True)
     for abandoned in output.glob(f"{_DRAFT}*"):
         shutil.rmtree(abandoned)
     with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=output) as draft:
         yield Path(draft)
-        _publish(Path(draft), output)
+        _publish(Path(draft), output, flat)
 
 
 def _start(path: Path) -> bytes:
@@ -49,21 +65,25 @@ def _start(path: Path) -> bytes:
         return file.read(_LONGEST_PREDICTION)
 
 
-def _publish(draft: Path, output: Path) -> None:
-    earlier = {file: _start(file) for file in output.glob("*/*.xml") if len(file.parent.name) <= 3 and file.is_file()}
+def _publish(draft: Path, output: Path, flat: bool) -> None:
+    nested = [file for file in output.glob("*/*.xml") if len(file.parent.name) <= 3]
+    earlier = {file: _start(file) for file in [*output.glob("*.xml"), *nested] if file.is_file()}
     moves: dict[Path, Path] = {}
-    for folder in draft.iterdir():
-        place = output / folder.name
-        moves |= {place / file.name: file for file in folder.iterdir()} if place.exists() else {place: folder}
+    for folder in sorted(draft.iterdir()):
+        place = output if flat else output / folder.name
+        for file in folder.iterdir() if place.exists() else ():
+            # One id can be an author in two languages.
+            moves[place / (f"{file.stem}.{folder.name}.xml" if place / file.name in moves else file.name)] = file
+        moves |= {} if place.exists() else {place: folder}
     for file, start in earlier.items():
         if file in moves and b"<document" in start:
             raise ProfilerError(f"{file} holds posts, and a prediction would replace it. Give another output folder.")
     for place, written in moves.items():
         if place not in earlier or earlier[place] != _start(written):
             written.replace(place)
-    stale = [file for file, start in earlier.items() if file not in moves and start.endswith(MARK)]
+    stale = [file for file, start in earlier.items() if file not in moves and task_in(start)]
     for file in stale:
         file.unlink()
-    for folder in {file.parent for file in stale}:
+    for folder in {file.parent for file in stale} - {output}:
         if not any(folder.iterdir()):
             folder.rmdir()

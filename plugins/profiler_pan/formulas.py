@@ -1,0 +1,60 @@
+"""PAN's ranking formulas, for one language. Importing this loads no numerical library."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from profiler import Metric, accuracy, rmse
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from profiler import Array
+
+NO_AGE = "xx-xx"  # The truth for Dutch and Italian, whose age is not scored.
+
+
+def _right(truth: pd.DataFrame, predictions: pd.DataFrame, target: str) -> tuple[Array, Array]:
+    """Which predictions are right, and which are not scored."""
+    return truth[target].array.codes == predictions[target].array.codes, truth[target].array == NO_AGE
+
+
+def joint_accuracy(*targets: str) -> Metric:
+    """The share of authors with every scored label right."""
+
+    def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
+        each = (_right(truth, predictions, target) for target in targets)
+        return (sum(right | unscored for right, unscored in each) == len(targets)).mean()  # type: ignore[attr-defined]
+
+    return Metric("joint_accuracy", score)
+
+
+def scored_accuracy(target: str) -> Metric:
+    """Accuracy over the authors whose label is scored. It has no value for a language without any."""
+
+    def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
+        right, unscored = _right(truth, predictions, target)
+        return float("nan") if unscored.all() else right[~unscored].mean()
+
+    return Metric(f"{target}_accuracy", score)
+
+
+def mean_rmse(traits: tuple[str, ...]) -> Metric:
+    """The mean of each trait's own RMSE, which is not the pooled one."""
+
+    def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
+        return sum(rmse(trait).score(truth, predictions) for trait in traits) / len(traits)
+
+    return Metric("rmse", score, higher_is_better=False)
+
+
+def ranking_2015(traits: tuple[str, ...]) -> Metric:
+    """The mean of joint accuracy and of one minus the RMSE."""
+    joint, error = joint_accuracy("gender", "age_group").score, mean_rmse(traits).score
+    return Metric("ranking", lambda *tables: (joint(*tables) + 1 - error(*tables)) / 2)
+
+
+def average_2017() -> Metric:
+    """The published table's AVERAGE: the mean of gender, variety, and the mean of those two and joint accuracy."""
+    both, joint = accuracy("gender", "variety").score, joint_accuracy("gender", "variety").score
+    return Metric("published_average", lambda *tables: (8 * both(*tables) + joint(*tables)) / 9)

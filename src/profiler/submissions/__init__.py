@@ -1,0 +1,1 @@
+"""Build a TIRA submission, and rehearse its run."""

@@ -1,0 +1,119 @@
+"""`profiler submission build`."""
+
+import json
+import shlex
+import sys
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import msgspec
+from packaging.requirements import InvalidRequirement, Requirement
+
+from profiler import registry
+from profiler.contract import Task
+from profiler.errors import ProfilerError
+from profiler.models.archive import manifest_of, shipped_model
+from profiler.models.probes import TEXTS
+from profiler.submissions.packages import DISTRIBUTION, own_wheel, pins
+from profiler.submissions.plan import HOME, MODEL, PLAN, Plan, read_plan
+from profiler.writers.atomic import replacing
+
+BUILT = "built.json"
+USUAL_FOLDER = "build"
+_NOT_SOURCE = {"__pycache__", "build", "dist", "venv", "node_modules"}
+
+
+def _template(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.template").read_text(encoding="utf-8")
+
+
+def _source_files(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if not path.name.startswith(".") and path.name not in _NOT_SOURCE and path.suffix != ".egg-info":
+            yield from _source_files(path) if path.is_dir() else [path]
+
+
+def _plugins(plan: Plan, folder: Path) -> tuple[dict[str, bytes], list[str], list[str]]:
+    """The plugins' files, what pip is to install, and the requirements to pin."""
+    files, installs, needs = {}, [], []
+    for entry in plan.plugins:
+        path = (folder / entry).resolve()
+        place = f"./plugins/{path.name}"
+        if (path / "pyproject.toml").is_file():
+            files |= {
+                f"{place[2:]}/{file.relative_to(path).as_posix()}": file.read_bytes() for file in _source_files(path)
+            }
+            needs += (
+                tomllib.loads((path / "pyproject.toml").read_text("utf-8")).get("project", {}).get("dependencies", [])
+            )
+        elif path.is_file() and path.suffix in (".py", ".whl"):
+            files[place[2:]] = path.read_bytes()
+        else:
+            try:
+                if not Requirement(entry).specifier:
+                    raise InvalidRequirement
+            except InvalidRequirement:
+                raise ProfilerError(
+                    f"The plugin '{entry}' is not a folder with a pyproject.toml, a wheel, a .py file or name==version."
+                ) from None
+            needs.append(place := entry)
+        if path.suffix != ".py":
+            installs.append(place)
+    return files, installs, needs
+
+
+def _languages(plan: Plan, folder: Path) -> list[str]:
+    """Those of the model, which is checked as far as it can be without its plugins."""
+    if not plan.model:
+        return [] if plan.plugins else list(shipped_model(registry.find(Task, plan.task).name).languages)
+    manifest = manifest_of(folder / plan.model)
+    if manifest["task"]["name"] != plan.task:
+        raise ProfilerError(f"The model {plan.model} is for {manifest['task']['name']}, and the task is {plan.task}.")
+    own = [plugin.name for plugin in registry.plugins() if plugin.origin.startswith(f"{DISTRIBUTION} ")]
+    if manifest["system"]["plugin"] not in own and not plan.plugins:
+        raise ProfilerError(f"The model needs the plugin '{manifest['system']['plugin']}'. List it under plugins.")
+    return list(manifest["languages"])
+
+
+def build_submission(folder: str | Path, output: str | Path | None = None) -> str:
+    """Write a self-contained TIRA submission from `folder/submission.toml`, and give the `tira-cli` command for it.
+
+    It goes to `output`, or else to `folder/build`. Building again replaces only the files that were built before.
+    """
+    folder = Path(folder)
+    plan, output = read_plan(folder / PLAN), Path(output or folder / USUAL_FOLDER)
+    if (output / BUILT).is_file():
+        earlier = json.loads((output / BUILT).read_text(encoding="utf-8"))["files"]
+    elif earlier := [path for path in output.glob("*") if path.name != ".git"]:
+        raise ProfilerError(f"{output} holds other files, such as {earlier[0].name}. Give an empty folder with -o.")
+    languages, (files, installs, needs) = _languages(plan, folder), _plugins(plan, folder)
+    wheel, packed = own_wheel()
+    files[f"wheels/{wheel}"] = packed
+    if plan.model:
+        files[MODEL] = (folder / plan.model).read_bytes()
+    extras = f"[{','.join(plan.extras)}]" if plan.extras else ""
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    posts = "".join(f"<document>{escape(text)}</document>\n" for text in TEXTS)
+    texts = {
+        "Dockerfile": _template("Dockerfile").format(python=python, home=HOME, run=plan.run),
+        "README.md": _template("README").format(task=plan.task, submit=plan.submit, evaluate=plan.evaluate),
+        "requirements.txt": "\n".join([f"./wheels/{wheel}{extras}", *installs, ""]),
+        "constraints.txt": "\n".join([*pins([DISTRIBUTION + extras, *needs]), ""]),
+        ".dockerignore": ".git\n",
+        ".gitattributes": "* -text\n",  # A checkout on Windows must not change line ends.
+    }
+    for lang in languages[:4] or ["en"]:
+        texts[f"sample/{lang}/{lang}1.xml"] = f'<author lang="{lang}"><documents>\n{posts}</documents></author>\n'
+    files |= {name: text.encode() for name, text in texts.items()}
+    # The list of files comes first, so that an interrupted build can be built over.
+    listing = {"plan": msgspec.to_builtins(plan), "files": sorted(files)}
+    for stale in {
+        path for path in output.rglob("*") if path.relative_to(output).as_posix() in set(earlier) - set(files)
+    }:
+        stale.unlink()
+    for name, data in ({BUILT: json.dumps(listing, indent=1).encode()} | files).items():
+        with replacing(output / name) as draft:
+            draft.write_bytes(data)
+    return f"cd {shlex.quote(str(output))} && {plan.submit}"

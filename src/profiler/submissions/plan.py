@@ -1,0 +1,75 @@
+"""`submission.toml`: what a submission runs, and with what."""
+
+import shlex
+from pathlib import Path
+
+import msgspec
+
+from profiler.errors import ProfilerError
+
+PLAN = "submission.toml"
+HOME = "/submission"  # Where the image has the built folder.
+MODEL = "model.zip"
+
+
+class Plan(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    """Paths are from the file's own folder.
+
+    Attributes:
+        plugins: Folders of packages, wheels, single `.py` files, or requirements such as `name==1.0`.
+        extras: Extras of author-profiler to install too.
+        memory_gb: The most that `check` allows.
+    """
+
+    task: str
+    model: str = ""
+    plugins: list[str] = []
+    extras: list[str] = []
+    settings: dict[str, str | int | float | bool] = {}
+    tira_task: str = "YOUR-TASK"
+    tira_dataset: str = "YOUR-SMOKE-DATASET"
+    memory_gb: float = 10.0
+
+    def _words(self) -> list[str]:
+        files = [Path(each).name for each in self.plugins if each.endswith(".py")]
+        return ["--task", self.task, *(word for file in files for word in ("--plugin", f"{HOME}/plugins/{file}"))]
+
+    def _command(self, start: str, *words: str) -> str:
+        words = (*self._words(), *words)
+        # TIRA wraps the command in double quotes for a shell, which no quoting within it survives.
+        if bad := [word for word in words if set(word) & set("\"'$`\\\n")]:
+            raise ProfilerError(f"TIRA's shell would change {bad[0]!r}. Write it without quotes, $, ` or \\.")
+        return f"{start} {shlex.join(words)}"
+
+    @property
+    def run(self) -> str:
+        """The command for TIRA."""
+        settings = [word for name, value in self.settings.items() for word in ("--set", f"{name}={value}")]
+        model = ["--model", f"{HOME}/{MODEL}"] if self.model else []
+        return self._command("profiler run -i $inputDataset -o $outputDir", *model, *settings)
+
+    @property
+    def validate(self) -> str:
+        """The command that checks what `run` wrote."""
+        return self._command("profiler validate -i $outputDir --input $inputDataset")
+
+    @property
+    def evaluate(self) -> str:
+        """The command that makes the same image an evaluator."""
+        return self._command("profiler evaluate -i $inputRun --truth $inputDataset -o $outputDir")
+
+    @property
+    def submit(self) -> str:
+        """The command that hands it to TIRA. The single quotes keep the local shell from filling in the variables."""
+        place = ["--path", ".", "--task", self.tira_task, "--dataset", self.tira_dataset]
+        return shlex.join(["tira-cli", "code-submission", *place, "--command", self.run])
+
+
+def read_plan(path: Path) -> Plan:
+    """The plan in a file."""
+    if not path.is_file():
+        raise ProfilerError(f'There is no {path}. Write one with at least the line: task = "NAME"')
+    try:
+        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Plan)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise ProfilerError(f"{path} is not a valid submission file: {error}.") from None
