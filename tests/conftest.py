@@ -1,4 +1,7 @@
 import json
+import os
+import shutil
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +10,7 @@ import pytest
 
 import invented
 import profiler
+from profiler import registry
 from profiler.cli.main import main
 
 TESTS = Path(__file__).parent
@@ -59,6 +63,43 @@ def install(monkeypatch):
 
     yield add
     profiler.plugins.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def forget_plugin_files():
+    yield
+    if registry._files:
+        for path in registry._files:
+            del sys.modules[path.stem]
+        registry._files.clear()
+        profiler.plugins.cache_clear()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if path is None and not os.environ.get("CI"):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def show(browser):
+    faults = []
+
+    def open_page(path):
+        page = browser.new_page(offline=True)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    assert not faults
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from scipy import stats
 import invented
 import profiler
 from conftest import TESTS
-from profiler_affect.significance import holm
+from profiler import holm
 
 MOOD_POSTS = pd.DataFrame(
     [

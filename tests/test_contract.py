@@ -156,5 +156,12 @@ def test_our_plugins_use_only_the_public_api_and_the_core_names_none():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] == "profiler":
                 assert node.module == "profiler" and {name.name for name in node.names} <= set(profiler.__all__), path
+            if isinstance(node, ast.Import):
+                assert not any(name.name.startswith("profiler.") for name in node.names), path
+            if isinstance(node, ast.Attribute):
+                assert getattr(node.value, "id", "") != "profiler" or node.attr in profiler.__all__, path
+                assert node.attr not in ("_corpus", "_whole", "_rows", "_table", "_made") or node.value.id == "self", (
+                    path
+                )
     for path in root.glob("src/**/*.py"):
         assert not any(name in path.read_text(encoding="utf-8") for name in ("bot-gender", "bot_gender")), path

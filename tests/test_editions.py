@@ -11,15 +11,35 @@ from conftest import files_of
 
 # For each: the place of a file, its root's extra attributes, a woman's and a man's truth, and a woman's output.
 EDITIONS = {
-    "pan14": ("{id}.xml", 'type="review" age_group="65-XX"', ("FEMALE:::65-xx", "MALE:::18-24"), {"type": "reviews", "gender": "female", "age_group": "65-xx"}),
-    "pan15": ("{lang}/{id}.xml", "", ("F:::50-XX:::0.1:::0.2:::0.3:::0.4:::-0.1", "M:::18-24:::0.1:::0:::0:::0:::0.3"), {"type": "twitter", "gender": "female", "age_group": "50-xx", "extroverted": "0.1000"}),
-    "pan16": ("{id}.xml", 'type="twitter"', ("FEMALE:::25-34", "MALE:::35-49"), {"type": "twitter", "gender": "female", "age_group": "25-34"}),
-    "pan17": ("{lang}/{id}.xml", "", ("female:::new zealand", "male:::canada"), {"gender": "female", "variety": "new zealand"}),
+    "pan14": (
+        "{id}.xml",
+        'type="review" age_group="65-XX"',
+        ("FEMALE:::65-xx", "MALE:::18-24"),
+        {"type": "reviews", "gender": "female", "age_group": "65-xx"},
+    ),
+    "pan15": (
+        "{lang}/{id}.xml",
+        "",
+        ("F:::50-XX:::0.1:::0.2:::0.3:::0.4:::-0.1", "M:::18-24:::0.1:::0:::0:::0:::0.3"),
+        {"type": "twitter", "gender": "female", "age_group": "50-xx", "extroverted": "0.1000"},
+    ),
+    "pan16": (
+        "{id}.xml",
+        'type="twitter"',
+        ("FEMALE:::25-34", "MALE:::35-49"),
+        {"type": "twitter", "gender": "female", "age_group": "25-34"},
+    ),
+    "pan17": (
+        "{lang}/{id}.xml",
+        "",
+        ("female:::new zealand", "male:::canada"),
+        {"gender": "female", "variety": "new zealand"},
+    ),
     "pan18": ("{lang}/text/{id}.xml", "", ("female", "male"), {"gender_txt": "female", "gender_comb": "female"}),
     "pan20": ("{lang}/{id}.xml", "", ("1", "0"), {"type": "1"}),
     "pan21": ("{lang}/{id}.xml", 'class="1"', ("1", "0"), {"type": "1"}),
     "pan22": ("{id}.xml", "", ("I", "NI"), {"type": "I"}),
-}  # fmt: skip
+}
 FLAT = ("pan14", "pan15", "pan16")
 
 
@@ -119,7 +139,7 @@ def test_markup_masks_and_labels_in_names_do_not_reach_a_model(write, tmp_path):
     html = '<![CDATA[Hi <a href="/x"><s>#</s><b>tag</b></a><br/>fish &amp; chips]]>'
     write(
         "in/7_en_18-24_female.xml",
-        f'<author type="blog" lang="EN"><document>{html}</document><document/><document>a&#11;b&#10;c</document></author>',
+        f'<author type="blog"><document>{html}</document><document/><document>a&#11;b&#10;c</document></author>',
     )
     write("in/8.xml", '<author lang="en" class="1"><document>RT #USER#: 1 &lt; 2 #HASHTAG# #URL#</document></author>')
     posts = profiler.read(tmp_path / "in").posts

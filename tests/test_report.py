@@ -1,41 +1,11 @@
 """The report, in Chromium if there is one on the path."""
 
-import os
-import shutil
-
 import pandas as pd
-import pytest
-from playwright.sync_api import sync_playwright
 
 import invented
 import profiler
 
 MARKUP = '</script><img src=x onerror="window.ran=1"><a href="https://example.org">{{7*7}}</a><!--'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if path is None and not os.environ.get("CI"):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
-
-
-@pytest.fixture
-def show(browser):
-    faults = []
-
-    def open_page(path):
-        page = browser.new_page(offline=True)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    assert not faults
 
 
 def test_charts_are_drawn_and_authors_can_be_searched_and_sorted(cli, show, tmp_path):

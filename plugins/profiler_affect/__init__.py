@@ -76,6 +76,13 @@ def _cued(task: Task, features: str, classifier: str) -> System:
 
 
 SYSTEMS = (
+    System(
+        "affect-features",
+        lambda: profiler.ShippedScores(EMOTION.name),
+        "profiler:general_estimator",
+        kinds=("label", "labels", "number"),
+        description="A linear model on the scores of the shipped emotion model",
+    ),
     _cued(AFFECT, "features:CuedNgrams", "affects:Affects"),
     _cued(CIRCUMPLEX, "circumplex:EmotionalFeatures", "circumplex:Circumplex"),
     _cued(EMOTION, "features:CuedNgrams", "emotions:Emotions"),

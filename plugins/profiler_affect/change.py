@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from profiler import Array, Corpus, Findings, ProfilerError
+from profiler import Array, Corpus, Findings, ProfilerError, holm
 from profiler_affect.charts import by_hour
 from profiler_affect.events import find_events
 from profiler_affect.post_measures import post_measures
-from profiler_affect.significance import LEVEL, holm, local_times
+from profiler_affect.significance import LEVEL, local_times
 
 WINDOWS = ("before", "after")
 AFFECT = ["positive_affect", "negative_affect"]

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from profiler import Corpus, Documents, Findings, Kind, Matches, Unsupported
+from profiler import Corpus, Documents, Findings, Kind, Matches, Unsupported, holm
 from profiler_affect.charts import circumplexes
 from profiler_affect.mood_tags import mood_words, trailing_tags
-from profiler_affect.significance import LEVEL, holm, local_times
+from profiler_affect.significance import LEVEL, local_times
 from profiler_affect.wordlists import MIDPOINT, mood_lexicon, terms
 
 ENOUGH_TAGS = 500  # With fewer, `auto` takes mood words.

@@ -2,18 +2,11 @@
 
 import zoneinfo
 
-import numpy as np
 import pandas as pd
 
 from profiler import ProfilerError
 
 LEVEL = 0.05
-
-
-def holm(p_values: pd.Series) -> pd.Series:
-    """P-values corrected for how many there are, by Holm's method. Tests that could not be made do not count."""
-    ranked = p_values.dropna().sort_values(kind="stable")
-    return (ranked * np.arange(len(ranked), 0, -1)).cummax().clip(upper=1).reindex(p_values.index)
 
 
 def local_times(times: pd.Series, zone: str) -> pd.Series:

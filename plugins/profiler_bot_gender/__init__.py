@@ -62,6 +62,14 @@ NGRAM_SVM = System(
     per_language=True,
     description="Word and character TF-IDF with linear SVMs",
 )
+SOCIOLINGUISTIC = System(
+    "sociolinguistic",
+    f"{__name__}.puertas:Sociolinguistic",
+    "profiler:general_estimator",
+    units=("author",),
+    kinds=("label", "labels", "number"),
+    description="A linear model on the 18 features of Puertas et al.",
+)
 FEATURES = (
     FeatureSet(
         "sociolinguistic", "author", f"{__name__}.puertas:sociolinguistic", description="The 18 of Puertas et al."
@@ -77,4 +85,4 @@ BOTS = profiler.Analysis(
 
 @profiler.hookimpl
 def profiler_declare() -> Iterable[profiler.Declaration]:
-    return [TASK, STACK, PUERTAS, NGRAM_SVM, *FEATURES, BOTS]
+    return [TASK, STACK, PUERTAS, NGRAM_SVM, SOCIOLINGUISTIC, *FEATURES, BOTS]

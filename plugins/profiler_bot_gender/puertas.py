@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from profiler import Array, Documents, Examples, HashedNgrams, Kind, Ngrams, Portable, Sequences
+from profiler import Array, Documents, Examples, HashedNgrams, Kind, Ngrams, Portable, Sequences, Standardised
 from profiler_bot_gender import GENDER
 from profiler_bot_gender.post_forms import MEASURES, post_forms
 from profiler_bot_gender.two_stage import TwoStage
@@ -69,6 +69,14 @@ class RelabelledNgrams(HashedNgrams, name="bot-gender.relabelled-ngrams/1"):
         """The relabelled tokens."""
         symbols = documents.tokens.hashes_without(Kind.HASHTAG, Kind.MENTION, Kind.LINK, Kind.EMOJI)
         return Sequences(symbols, documents.starts, documents.ends, documents.offsets)
+
+
+class Sociolinguistic(Standardised, name="bot-gender.sociolinguistic/1"):
+    """The 18 features alone, for any task on authors."""
+
+    def describe(self, examples: Examples) -> pd.DataFrame:
+        """A row for each author."""
+        return sociolinguistic(examples)
 
 
 class PuertasFeatures(Portable, name="bot-gender.puertas-features/1"):

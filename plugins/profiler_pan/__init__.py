@@ -1,6 +1,7 @@
 """PAN's author profiling editions from 2014 to 2022, and one system for them all."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import profiler
 from profiler import System
@@ -16,8 +17,9 @@ BLEND = System(
     per_language=True,
     description="PAN editions' default: linear models on n-grams and statistics, blended by inner cross-validation",
 )
+PUBLISHED = profiler.Published("pan", Path(__file__).with_name("published.csv"), description="PAN's best results")
 
 
 @profiler.hookimpl
 def profiler_declare() -> Iterable[profiler.Declaration]:
-    return [*EDITIONS, BLEND]
+    return [*EDITIONS, BLEND, PUBLISHED]

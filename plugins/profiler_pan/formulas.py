@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from operator import and_, or_
 from typing import TYPE_CHECKING
 
 from profiler import Metric, accuracy, rmse
@@ -23,8 +25,7 @@ def joint_accuracy(*targets: str) -> Metric:
     """The share of authors with every scored label right."""
 
     def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
-        each = (_right(truth, predictions, target) for target in targets)
-        return (sum(right | unscored for right, unscored in each) == len(targets)).mean()  # type: ignore[attr-defined]
+        return reduce(and_, (or_(*_right(truth, predictions, target)) for target in targets)).mean()
 
     return Metric("joint_accuracy", score)
 

@@ -46,6 +46,13 @@ DECLARATIONS = (
     VALUES,
     VALUEEVAL,
     System(
+        "value-features",
+        lambda: profiler.ShippedScores(VALUEEVAL.name),
+        "profiler:general_estimator",
+        kinds=("label", "labels", "number"),
+        description="A linear model on the scores of the shipped ValueEval model",
+    ),
+    System(
         "joined",
         None,
         f"{__name__}.joined:Joined",

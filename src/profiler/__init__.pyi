@@ -2,9 +2,11 @@ from .arrays import Array as Array
 from .arrays import offsets_of as offsets_of
 from .arrays import owners_of as owners_of
 from .arrays import take_spans as take_spans
+from .authoring.checks import check_plugin as check_plugin
+from .authoring.new import new_plugin as new_plugin
 from .commands.analyze import analyze as analyze
 from .commands.analyze import report as report
-from .commands.compare import Result as Result
+from .commands.compare import SomeFailed as SomeFailed
 from .commands.compare import compare as compare
 from .commands.convert import Conversion as Conversion
 from .commands.convert import convert as convert
@@ -12,7 +14,9 @@ from .commands.evaluate import Validation as Validation
 from .commands.evaluate import evaluate as evaluate
 from .commands.evaluate import validate as validate
 from .commands.features import features as features
+from .commands.leaderboard import leaderboard as leaderboard
 from .commands.run import run as run
+from .commands.suite import compare_suite as compare_suite
 from .commands.train import train as train
 from .contract import Analysis as Analysis
 from .contract import Declaration as Declaration
@@ -23,6 +27,7 @@ from .contract import Fold as Fold
 from .contract import Metric as Metric
 from .contract import Option as Option
 from .contract import PanFormat as PanFormat
+from .contract import Published as Published
 from .contract import Reader as Reader
 from .contract import System as System
 from .contract import Target as Target
@@ -52,6 +57,7 @@ from .evaluation.metrics import ranked as ranked
 from .evaluation.metrics import rmse as rmse
 from .evaluation.ranking import auc_by as auc_by
 from .evaluation.scores import Scores as Scores
+from .evaluation.significance import holm as holm
 from .evaluation.splits import ByAuthor as ByAuthor
 from .evaluation.splits import ByTime as ByTime
 from .evaluation.splits import Daily as Daily
@@ -59,6 +65,8 @@ from .evaluation.splits import grouped_folds as grouped_folds
 from .evaluation.splits import moment as moment
 from .findings import Findings as Findings
 from .jit import kernel as kernel
+from .learn.borrowed import ShippedScores as ShippedScores
+from .learn.borrowed import Standardised as Standardised
 from .learn.calibration import best_threshold as best_threshold
 from .learn.calibration import calibrate as calibrate
 from .learn.frozen import Frozen as Frozen
@@ -89,7 +97,11 @@ from .readers.lexicons import read_lexicon as read_lexicon
 from .readers.side_tables import read_table as read_table
 from .readers.sources import Source as Source
 from .registry import Plugin as Plugin
+from .registry import load_plugin as load_plugin
 from .registry import plugins as plugins
+from .results.rankings import Leaderboard as Leaderboard
+from .results.rankings import Ranking as Ranking
+from .results.saved import Result as Result
 from .submissions.build import build_submission as build_submission
 from .submissions.check import Rehearsal as Rehearsal
 from .submissions.check import check_submission as check_submission

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from profiler.contract import Declaration, System, Writer, hookimpl
+from profiler.contract import Declaration, Option, System, Writer, hookimpl
 from profiler.readers.formats import generic, networks, twitter
 
 BASELINE = System(
@@ -18,6 +18,7 @@ LINEAR = System(
     "profiler.learn.general:general_features",
     "profiler.learn.general:general_estimator",
     kinds=("label", "labels", "number"),
+    options=(Option("plus", "", "Other systems whose features to add, separated by commas."),),
     description="Hashed word and character n-grams with a tuned, calibrated linear model",
 )
 NGRAM_SVM = System(

@@ -282,4 +282,17 @@ class Writer:
     description: str = ""
 
 
-Declaration: TypeAlias = Task | System | FeatureSet | Analysis | Reader | Writer
+@dataclass(frozen=True)
+class Published:
+    """Published results on tasks' official test sets, for the leaderboard to cite.
+
+    `table` is a CSV of `task`, `system`, `all` (the ranking metric), perhaps that for each language, and `source`.
+    """
+
+    name: str
+    table: Path
+    _: KW_ONLY
+    description: str = ""
+
+
+Declaration: TypeAlias = Task | System | FeatureSet | Analysis | Reader | Writer | Published

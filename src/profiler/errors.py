@@ -1,6 +1,7 @@
 """The error for a cause that the user can mend."""
 
 import difflib
+import traceback
 from collections.abc import Iterable
 
 
@@ -18,6 +19,14 @@ def unknown(what: str, name: str, choices: Iterable[str]) -> ProfilerError:
     close = difflib.get_close_matches(name, choices, n=1)
     hint = f" (did you mean '{close[0]}'?)" if close else ""
     return ProfilerError(f"There is no {what} '{name}'{hint}. The choices are: {listed(choices, 40) or 'none'}.")
+
+
+def explained(error: BaseException) -> str:
+    """Why something failed, in one line. For a bug, that is its type and where it was raised."""
+    if isinstance(error, ProfilerError):
+        return str(error)
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
 
 
 def listed(items: Iterable[object], most: int = 3) -> str:

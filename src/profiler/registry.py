@@ -1,14 +1,21 @@
 """Find the installed plugins, and look up what they declare."""
 
-from collections.abc import Iterable
+import hashlib
+import sys
+import zlib
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
-from typing import TypeVar
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
 
 import pluggy
 
-from profiler.contract import KEYS, Declaration, System, Task
+from profiler.contract import Declaration, System, Task
+from profiler.declarations import check_declarations, identity
 from profiler.errors import ProfilerError, unknown
 
 Declared = TypeVar("Declared", bound=Declaration)
@@ -23,46 +30,98 @@ class _Hooks:
 
 @dataclass(frozen=True)
 class Plugin:
-    """An installed plugin. One that is broken has an `error` and declares nothing."""
+    """An installed plugin, from the distribution `origin`, with its code at `place`. A broken one has an `error`."""
 
     name: str
     origin: str
+    place: str
     declarations: tuple[Declaration, ...] = ()
     error: str | None = None
 
 
-def _check(declaration: object) -> None:
-    if not isinstance(declaration, Declaration):
-        raise TypeError(f"it declared {declaration!r}, which is not one of profiler's declarations")
-    if isinstance(declaration, Task):
-        if declaration.unit not in KEYS:
-            raise ValueError(f"the unit of task '{declaration.name}' must be one of {', '.join(KEYS)}")
-        if declaration.unit == "pair" and declaration.draw is None:
-            raise ValueError(f"task '{declaration.name}' is on pairs, so it must say how to `draw` them")
+_files: dict[Path, Plugin] = {}
 
 
-def _load(entry: EntryPoint) -> Plugin:
-    origin = f"{entry.dist.name} {entry.dist.version}" if entry.dist else entry.value
+def _load(name: str, origin: str, place: str, load: Callable[[], Any]) -> Plugin:
     # A manager each, so that one plugin's failure cannot take the others' results with it.
     manager = pluggy.PluginManager("profiler")
     manager.add_hookspecs(_Hooks)
     try:
-        manager.register(entry.load(), entry.name)
+        module = load()
+        place = str(next(iter(getattr(module, "__path__", ())), getattr(module, "__file__", place)))
+        manager.register(module, name)
         results = manager.hook.profiler_declare()
         if not results:
             raise ValueError("it has no `profiler_declare` function marked `@profiler.hookimpl` that returns anything")
-        declarations = tuple(results[0])
-        for declaration in declarations:
-            _check(declaration)
+        declarations = tuple(results[0]) if isinstance(results[0], Iterable) else (results[0],)
+        check_declarations(declarations)
     except (Exception, SystemExit) as error:
-        return Plugin(entry.name, origin, error=f"{type(error).__name__}: {error}")
-    return Plugin(entry.name, origin, declarations)
+        return Plugin(name, origin, place, error=f"{type(error).__name__}: {error}")
+    return Plugin(name, origin, place, declarations)
 
 
 @cache
 def plugins() -> tuple[Plugin, ...]:
-    """Every installed plugin, broken ones included."""
-    return tuple(map(_load, sorted(entry_points(group="profiler"), key=lambda entry: entry.name)))
+    """Every installed plugin and every loaded file, broken ones included."""
+    installed = [
+        _load(entry.name, f"{entry.dist.name} {entry.dist.version}" if entry.dist else "", entry.value, entry.load)
+        for entry in sorted(entry_points(group="profiler"), key=lambda entry: entry.name)
+    ]
+    return *installed, *_files.values()
+
+
+def load_plugin(path: str | Path) -> Plugin:
+    """Load one Python file as a plugin, named after it, for as long as this process runs."""
+    path = Path(path).resolve(strict=True)
+    if path not in _files:
+        if path.suffix != ".py" or any(plugin.name == path.stem for plugin in plugins()):
+            raise ProfilerError(f"{path} must be a .py file that is not named after an installed plugin. Rename it.")
+        # Under its own name, so that it can name its factories and models can name its classes.
+        if path.stem in sys.modules or ((found := find_spec(path.stem)) and Path(found.origin or "").resolve() != path):
+            raise ProfilerError(f"{path} has the name of another Python module. Rename it.")
+        plugin = _load(path.stem, "a file", str(path), lambda: _imported(path))
+        if plugin.error:
+            sys.modules.pop(path.stem, None)
+            raise ProfilerError(f"The plugin {path} is broken: {plugin.error}")
+        _files[path] = plugin
+        plugins.cache_clear()
+    return _files[path]
+
+
+def _imported(path: Path) -> ModuleType:
+    module = sys.modules[path.stem] = ModuleType(path.stem)
+    module.__file__ = str(path)
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return module
+
+
+def code_digest() -> str:
+    """A hash that changes when any plugin's files do."""
+    places = [Path(__file__).parent, *(Path(plugin.place) for plugin in plugins() if not plugin.error)]
+    files = {
+        file
+        for place in places
+        for file in (place, *place.rglob("*"))
+        if file.is_file() and "__pycache__" not in file.parts
+    }
+    return hashlib.sha256(
+        repr(sorted((file.name, zlib.crc32(file.read_bytes())) for file in files)).encode()
+    ).hexdigest()
+
+
+def conflicts(plugin: Plugin) -> list[str]:
+    """A sentence for each of its names that another plugin declares too, and for each task that it names in vain."""
+    others = {identity(item): other.name for other in plugins() if other is not plugin for item in other.declarations}
+    tasks = {task.name for task in declared(Task)}
+    found = [
+        f"'{others[identity(item)]}' declares '{item.name}' too."
+        for item in plugin.declarations
+        if identity(item) in others
+    ]
+    systems = [
+        item for item in plugin.declarations if isinstance(item, System) and item.task and item.task not in tasks
+    ]
+    return found + [f"the system '{item.name}' is for '{item.task}', which no plugin declares." for item in systems]
 
 
 def declared(kind: type[Declared]) -> list[Declared]:

@@ -13,35 +13,53 @@ Command = Callable[..., None]
 PATH = click.Path(path_type=Path)
 
 
-def _pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+def pairs(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
     for value in values:
         if "=" not in value:
             raise click.BadParameter(f"write it as {option.metavar}, not '{value}'.")
     return dict(value.split("=", 1) for value in values)
 
 
+def _load_plugins(context: click.Context, option: click.Parameter, paths: tuple[Path, ...]) -> None:
+    for path in paths:
+        profiler.load_plugin(path)
+
+
+plugin = click.option(
+    "--plugin",
+    type=PATH,
+    multiple=True,
+    expose_value=False,
+    callback=_load_plugins,
+    metavar="FILE.py",
+    help="Load a plugin from one file.",
+)
+
+
 def _all(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
     return lambda command: functools.reduce(lambda built, decorate: decorate(built), reversed(decorators), command)
 
 
-def reads(*flags: str, help: str = "PAN XML or a dump: a file, a folder or a zip.") -> Callable[[Command], Command]:
+def reads(
+    *flags: str, help: str = "PAN XML or a dump: a file, a folder or a zip.", required: bool = True
+) -> Callable[[Command], Command]:
     """The option for an input, and those on how to read it. The command gets them as one `Input`, called `input`."""
 
     def gather(command: Command) -> Command:
         @functools.wraps(command)
-        def wrapped(input: Path, **arguments: Any) -> None:
+        def wrapped(input: Path | None, **arguments: Any) -> None:
             how = {name: arguments.pop(name) for name in ("columns", "date_order", "follows", "history", "strict")}
-            command(input=profiler.Input(input, **how), **arguments)
+            command(input=input and profiler.Input(input, **how), **arguments)
 
         return wrapped
 
     return _all(
-        click.option(*(flags or ("-i", "--input")), "input", type=PATH, required=True, help=help),
+        click.option(*(flags or ("-i", "--input")), "input", type=PATH, required=required, help=help),
         click.option(
             "--column",
             "columns",
             multiple=True,
-            callback=_pairs,
+            callback=pairs,
             metavar="NAME=YOURS",
             help="Map a column, as in text=body.",
         ),
@@ -49,6 +67,7 @@ def reads(*flags: str, help: str = "PAN XML or a dump: a file, a folder or a zip
         click.option("--follows", type=PATH, help="A table of follower_id and followee_id."),
         click.option("--history", type=PATH, help="A dump of earlier posts, for features that look back."),
         click.option("--strict", is_flag=True, help="Stop at a bad record instead of skipping it."),
+        plugin,
         gather,
     )
 
@@ -65,7 +84,7 @@ settings = click.option(
     "--set",
     "settings",
     multiple=True,
-    callback=_pairs,
+    callback=pairs,
     metavar="KEY=VALUE",
     help="Set an option that `profiler plugins` lists.",
 )

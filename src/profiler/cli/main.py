@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -81,18 +82,47 @@ def validate(**arguments: Any) -> None:
 
 
 @cli.command(cls=ManyTargets)
-@shared.reads()
+@shared.reads(help="PAN XML or a dump. With --suite, the folder that its paths start from.", required=False)
 @shared.writes("The folder for the results.", required=False)
+@click.option("--suite", type=PATH, help="A TOML file of many comparisons, which resumes where it stopped.")
 @shared.task_or_target
 @click.option("--system", multiple=True, help="A system to enter.  [default: all that suit the task]")
 @shared.truth
 @click.option("--test", type=PATH, help="A test set, in place of the task's folds.")
 @click.option("--test-truth", metavar="NAME", help="The name of the PAN truth files to test on.")
 @click.option("--test-from", metavar="DATE", help="Train on the posts before this date, and test on the rest.")
+@click.option(
+    "--run", "runs", multiple=True, callback=shared.pairs, metavar="NAME=FOLDER", help="Enter a finished run."
+)
+@click.option("--dataset", metavar="NAME", help="What to call the data.  [default: from its path]")
+@click.option("--official", is_flag=True, help="The test set is the official one, so rank published results with ours.")
 @shared.settings
-def compare(input: Any, test: Any, **arguments: Any) -> None:
+def compare(input: Any, output: Any, suite: Any, test: Any, **arguments: Any) -> None:
     """Train and score several systems on the same folds."""
-    _print(show.results(profiler.compare(input, test=test and replace(input, source=test), **arguments)))
+    if suite and (not output or test or any(arguments.values())):
+        raise ProfilerError("--suite needs -o, and takes everything else but -i and --plugin from its file.")
+    if not suite and not input:
+        raise ProfilerError("Give an input with -i, or a --suite.")
+    try:
+        if suite:
+            results = profiler.compare_suite(suite, output, data=input and input.source)
+        else:
+            results = profiler.compare(input, output, test=test and replace(input, source=test), **arguments)
+    except profiler.SomeFailed as error:
+        _print(show.results(error.results))
+        raise
+    _print(show.results(results))
+
+
+@cli.command()
+@click.argument("results", type=PATH, nargs=-1, required=True)
+@shared.writes("A file to write the board to: .html, .md, .csv or .tex.", required=False)
+@shared.plugin
+def leaderboard(**arguments: Any) -> None:
+    """Rank the results of `compare`, within and across tasks."""
+    from profiler.results.text import as_terminal
+
+    click.echo(as_terminal(profiler.leaderboard(**arguments)), nl=False)
 
 
 @cli.command()
@@ -134,10 +164,32 @@ def report(**arguments: Any) -> None:
     profiler.report(**arguments)
 
 
-@cli.command()
-def plugins() -> None:
-    """List the installed plugins and what they declare."""
-    _print(show.plugins(profiler.plugins()))
+@cli.group(invoke_without_command=True)
+@shared.plugin
+@click.pass_context
+def plugins(context: click.Context) -> None:
+    """List the installed plugins and what they declare, or start or check one."""
+    if context.invoked_subcommand is None:
+        _print(show.plugins(profiler.plugins()))
+
+
+@plugins.command("new")
+@click.argument("name")
+@shared.writes("The folder to write.  [default: NAME]", required=False)
+def new_plugin(name: str, output: Any) -> None:
+    """Write an installable plugin with a task, a system, sample data and a test."""
+    folder = shlex.quote(str(profiler.new_plugin(name, output)))
+    click.echo(f"Wrote {folder}. Install and check it with:\npip install -e {folder}/\nprofiler plugins check {name}")
+
+
+@plugins.command("check")
+@click.argument("name")
+@click.option("-i", "--input", type=PATH, help="Labelled data for its own tasks.  [default: invented posts]")
+@shared.plugin
+@shared.settings
+def check_plugin(**arguments: Any) -> None:
+    """Check a plugin, or a plugin's file, against the contract."""
+    _print(profiler.check_plugin(**arguments))
 
 
 @cli.group()
@@ -150,9 +202,8 @@ def submission() -> None:
 @shared.writes("The folder to write.  [default: FOLDER/build]", required=False)
 def build_submission(**arguments: Any) -> None:
     """Write a self-contained folder from FOLDER/submission.toml."""
-    click.echo(
-        f"Built. Rehearse it with `profiler submission check`, and submit it with:\n{profiler.build_submission(**arguments)}"
-    )
+    command = profiler.build_submission(**arguments)
+    click.echo(f"Built. Rehearse it with `profiler submission check`, and submit it with:\n{command}")
 
 
 @submission.command("check")

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from profiler.contract import Declaration, FeatureSet, System, Task
 from profiler.errors import counted, listed
+from profiler.registry import conflicts
+from profiler.terminal import aligned
 
 if TYPE_CHECKING:
     from profiler import Conversion, Plugin, Rehearsal, Result, Scores
 
 MOST_CONFUSION_LABELS = 12
 MOST_OTHER_METRICS = 6
-
-
-def _aligned(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return (indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def scores(found: Scores) -> Iterator[str]:
@@ -27,7 +25,7 @@ def scores(found: Scores) -> Iterator[str]:
         [name, f"{m.value:.4f}", f"{m.low:.4f} to {m.high:.4f}" if m.low <= m.high else "", f"{m.baseline:.4f}"]
         for name, m in found.metrics.iterrows()
     ]
-    yield from _aligned([["metric", "value", "95% interval", "baseline"], *rows])
+    yield from aligned([["metric", "value", "95% interval", "baseline"], *rows])
     yield from found.remarks
     if len(found.labels):
         yield "\n" + found.labels.reset_index().to_string(index=False, float_format="%.4f")
@@ -37,7 +35,13 @@ def scores(found: Scores) -> Iterator[str]:
 
 
 def results(found: Sequence[Result]) -> Iterator[str]:
-    """A line for each system, best first."""
+    """For each task and data set, a line for each system."""
+    for _, same in groupby(found, lambda result: [result.details[key] for key in ("task", "data_hash", "split")]):
+        yield from _comparison(list(same))
+        yield ""
+
+
+def _comparison(found: Sequence[Result]) -> Iterator[str]:
     details, (first, *others) = found[0].details, found[0].scores.metrics.index
     others = others[:MOST_OTHER_METRICS]
     size = counted(found[0].scores.examples, "example")
@@ -48,14 +52,14 @@ def results(found: Sequence[Result]) -> Iterator[str]:
         values = [f"{result.scores[name]:.4f}" for name in others]
         rows.append(
             [
-                result.system,
+                result.details["name"],
                 f"{ranked.value:.4f}",
                 f"{ranked.low:.4f} to {ranked.high:.4f}",
                 *values,
-                f"{result.details['seconds']:.1f}",
+                "" if result.details["seconds"] is None else f"{result.details['seconds']:.1f}",
             ]
         )
-    yield from _aligned(rows)
+    yield from aligned(rows)
     yield from found[0].scores.remarks
 
 
@@ -75,13 +79,14 @@ def conversion(found: Conversion) -> Iterator[str]:
         "duplicates": f"{found.duplicates:,}",
         "skipped": counted(len(found.skipped), "bad record"),
     }
-    return _aligned(list(rows.items()))
+    return aligned(list(rows.items()))
 
 
 def rehearsal(found: Rehearsal) -> Iterator[str]:
     """How a submission's run went."""
     memory = f" and {found.peak_memory_mb:,.0f} MB" if found.peak_memory_mb else ""
-    yield f"Passed in {found.place}, with {', '.join(found.held) or 'no limits'}. The run took {found.seconds:.1f} s{memory}."
+    limits = ", ".join(found.held) or "no limits"
+    yield f"Passed in {found.place}, with {limits}. The run took {found.seconds:.1f} s{memory}."
     yield found.verdict
     if found.not_held:
         yield f"This system could not enforce: {', '.join(found.not_held)}."
@@ -108,5 +113,8 @@ def _described(item: Declaration) -> Iterator[list[str]]:
 def plugins(found: Sequence[Plugin]) -> Iterator[str]:
     """Each plugin with what it declares, or with why it is broken."""
     for plugin in found:
-        yield f"{plugin.name} ({plugin.origin})" + (f" is broken: {plugin.error}" if plugin.error else "")
-        yield from _aligned([row for item in plugin.declarations for row in _described(item)], "  ")
+        yield f"{plugin.name} ({plugin.origin}, {plugin.place})" + (
+            f" is broken: {plugin.error}" if plugin.error else ""
+        )
+        yield from (f"  Conflict: {conflict}" for conflict in conflicts(plugin))
+        yield from aligned([row for item in plugin.declarations for row in _described(item)], "  ")

@@ -1,48 +1,36 @@
 """`profiler compare`."""
 
-import json
 import logging
-import re
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
 
 from profiler import registry
 from profiler.commands.labelled import Names, choose_task, labelled, names_of, open_labelled
 from profiler.contract import System, Task, Unit
-from profiler.errors import ProfilerError
-from profiler.evaluation.cost import measuring
+from profiler.errors import ProfilerError, explained
+from profiler.evaluation.contest import Contest
 from profiler.evaluation.folds import Folds
-from profiler.evaluation.scores import Scores, evaluator_of, score
+from profiler.evaluation.scores import evaluator_of
 from profiler.evaluation.splits import configured
-from profiler.models.archive import versions
-from profiler.models.model import fit, with_labels
-from profiler.options import Settings, among, settle
-from profiler.readers.inputs import InputLike
-from profiler.work import progress
-from profiler.writers.atomic import write_text
-from profiler.writers.save import save_table
+from profiler.models.model import with_labels
+from profiler.options import Settings, settle
+from profiler.readers.inputs import InputLike, Opened
+from profiler.results.saved import Result, earlier, folder_for, safe, save, variant
 
 logger = logging.getLogger(__name__)
 
-RESULT_FORMAT = 1
 
+class SomeFailed(ProfilerError):
+    """Some systems failed. The others ran, were saved, and are in `results`."""
 
-@dataclass(frozen=True, eq=False)
-class Result:
-    """One system's scores, each tested example's truth and prediction, and how they were made."""
-
-    system: str
-    scores: Scores
-    truth: pd.DataFrame
-    predictions: pd.DataFrame
-    details: dict[str, Any]
+    def __init__(self, failures: list[str], results: list[Result]) -> None:
+        super().__init__("\n  ".join(["Not everything could be compared:", *failures]))
+        self.failures, self.results = failures, results
 
 
 def compare(
-    input: InputLike,
+    input: InputLike | Opened,
     output: str | Path | None = None,
     *,
     task: str | None = None,
@@ -53,50 +41,68 @@ def compare(
     test_from: str | None = None,
     target: Names = None,
     unit: Unit | None = None,
+    runs: Mapping[str, str | Path] | None = None,
+    dataset: str | None = None,
+    official: bool = False,
     settings: Settings | None = None,
     intervals: bool = True,
+    resume: bool = False,
 ) -> list[Result]:
     """Train and score systems on the same folds, best first. By default, every system that suits the task.
 
     The folds are the task's own, unless there is a `test` input, PAN truth files called `test_truth` in this one, or a
     date to `test_from`. Results go to `output/<task>/<dataset>/<system>/` if that is given.
+
+    `runs` are folders of finished predictions by name, to score on the test set. With no test set and no system, the
+    input is the test set. `official` says that it is the task's official one. With `resume`, a system whose saved
+    result is up to date is left out. If one of several systems fails, the rest still run before `SomeFailed` is raised.
     """
-    if test_from and (test is not None or test_truth):
+    held_out, names = test is not None or bool(test_truth), names_of(system)
+    if test_from and held_out:
         raise ProfilerError("Give a test set or --test-from, not both.")
-    opened = open_labelled(input, task, target, output)
+    if (runs or official) and not held_out and (names or test_from or not runs):
+        raise ProfilerError(
+            "--run and --official need a test set. Give --test, or give --run alone with that set as -i."
+        )
+    opened = input if isinstance(input, Opened) else open_labelled(input, task, target, output)
     chosen = choose_task(opened, task, target, unit)
     evaluator = evaluator_of(chosen)
-    named = [registry.find_system(chosen, name) for name in names_of(system)]
-    systems = list({each.name: each for each in named or _usual(chosen)}.values())
+    named = [registry.find_system(chosen, name) for name in names]
+    systems = list({each.name: each for each in named or ([] if runs else _usual(chosen))}.values())
     settled = settle([*chosen.options, *(option for each in systems for option in each.options)], settings)
-    data = labelled(opened, chosen, truth, settled)
-    dataset = _dataset(opened.path, truth) + (f"-from-{_safe(test_from)}" if test_from else "")
-    if test is not None or test_truth:
-        held_out = open_labelled(input if test is None else test, chosen, target, output)
-        held_out.follow(opened)
-        folds = Folds.held_out(chosen, settled, data, labelled(held_out, chosen, test_truth, settled))
-        dataset = _dataset(held_out.path, test_truth)
+    data, name = labelled(opened, chosen, truth, settled), _dataset(opened.path, truth)
+    if held_out:
+        tested = open_labelled(opened.input if test is None else test, chosen, target, output)
+        tested.follow(opened)
+        folds = Folds.held_out(chosen, settled, data, labelled(tested, chosen, test_truth, settled))
+        name = _dataset(tested.path, test_truth)
+    elif runs:
+        folds = Folds.held_out(chosen, settled, data, data)
     else:
         own = {option.name: settled[option.name] for option in chosen.options}
         folds = Folds.of(chosen, settled, data, configured(evaluator.splitter, own, test_from))
-    changed = {option.name: settled[option.name] for option in chosen.options if settled[option.name] != option.default}
-    dataset += _variant(changed)
-    chosen = with_labels(chosen, data.truth)
-    details = {
-        "format": RESULT_FORMAT,
-        "task": chosen.name,
-        "dataset": dataset,
-        "data_hash": folds.digest,
-        "split": folds.split,
-    }
-    results = []
-    for each in systems:
-        own_settings = settle(chosen.options + each.options, among(chosen.options + each.options, settings))
-        results.append(_enter(chosen, each, own_settings, folds, opened.pan_files is not None, details, intervals))
-        if output is not None:
-            _save(results[-1], Path(output, chosen.name, dataset, each.name + _variant(among(each.options, settings))))
+    name += f"-from-{safe(test_from)}" if test_from else ""
+    name += variant({each.name: settled[each.name] for each in chosen.options if settled[each.name] != each.default})
+    contest = Contest(
+        with_labels(chosen, data.truth),
+        folds,
+        safe(dataset) if dataset else name,
+        settings or {},
+        opened.pan_files is not None,
+        official,
+        intervals,
+    )
+    entries = {each.name: partial(_enter, contest, each, output, resume) for each in systems}
+    if clash := entries.keys() & (runs or {}):
+        raise ProfilerError(f"A run and a system are both called {clash.pop()}. Give the run another name.")
+    results, failures = _attempt(
+        entries | {name: partial(contest.enter_run, name, Path(run)) for name, run in (runs or {}).items()}, output
+    )
     ranking = evaluator.metrics[0]
-    return sorted(results, key=lambda result: result.scores[ranking.name], reverse=ranking.higher_is_better)
+    results.sort(key=lambda result: result.scores[ranking.name], reverse=ranking.higher_is_better)
+    if failures:
+        raise SomeFailed([f"{chosen.name} on {contest.dataset}, {failure}" for failure in failures], results)
+    return results
 
 
 def _usual(task: Task) -> list[System]:
@@ -109,42 +115,41 @@ def _usual(task: Task) -> list[System]:
     return [system for system in systems if system.extra is None or system.extra.installed]
 
 
-def _enter(
-    task: Task, system: System, settings: Settings, folds: Folds, pan: bool, details: dict[str, Any], intervals: bool
-) -> Result:
-    tables = []
-    with measuring() as cost:
-        for train, test in progress(folds, system.name, len(folds)):
-            model = fit(task, system, settings, train.examples, train.truth)
-            proposed = model.propose(test.examples)
-            tables.append(model.guess(proposed) if pan else model.withhold(proposed))
-    predictions = pd.concat(tables, ignore_index=True)
-    scores = score(task, folds.tested, predictions, pan, intervals)
-    made = {"system": system.name, "settings": settings, "folds": len(folds), "versions": versions()}
-    return Result(system.name, scores, folds.tested, predictions, details | made | cost)
+def _enter(contest: Contest, system: System, output: str | Path | None, resume: bool) -> Result | None:
+    if not resume or output is None:
+        return contest.enter(system)
+    recipe, saved = contest.recipe(system), earlier(folder_for(Path(output), contest.details(system)))
+    if saved and saved.recipe == recipe:
+        logger.info("%s on %s: %s is up to date.", contest.task.name, contest.dataset, saved.name)
+        return None
+    result = contest.enter(system)
+    result.details["recipe"] = recipe
+    return result
 
 
-def _variant(settings: Settings) -> str:
-    return "".join(f",{name}={_safe(str(value))}" for name, value in sorted(settings.items()))
-
-
-def _safe(text: str) -> str:
-    return re.sub(r"[^\w.-]+", "_", text).strip(".") or "_"
+def _attempt(
+    entries: Mapping[str, Callable[[], Result | None]], output: str | Path | None
+) -> tuple[list[Result], list[str]]:
+    results, failures = [], []
+    for name, enter in entries.items():
+        try:
+            result = enter()
+        except Exception as error:
+            if len(entries) == 1:
+                raise
+            failures.append(f"{name}: {explained(error)}")
+            continue
+        if result is not None:
+            results.append(result)
+            if output is not None:
+                save(result, folder_for(Path(output), result.details))
+    return results, failures
 
 
 def _dataset(path: Path | None, truth: str | Path | None) -> str:
     """A name for the data that is tested on. A file is named with its folder, since so many are called posts.csv."""
-    place = None if path is None else path.resolve()
-    parts = (
-        ["table"]
-        if place is None
-        else [place.name]
-        if place.is_dir()
-        else [place.parent.name, place.name.split(".")[0]]
-    )
-    return _safe("-".join([*parts, *([Path(truth).stem] if truth else [])]))
-
-
-def _save(result: Result, folder: Path) -> None:
-    save_table(result.predictions, folder / "predictions.jsonl")
-    write_text(folder / "scores.json", json.dumps(result.details | result.scores.to_dict(), indent=1) + "\n")
+    parts = ["table"]
+    if path is not None:
+        place = path.resolve()
+        parts = [place.name] if place.is_dir() else [place.parent.name, place.name.split(".")[0]]
+    return safe("-".join([*parts, *([Path(truth).stem] if truth else [])]))

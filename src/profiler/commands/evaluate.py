@@ -1,6 +1,5 @@
 """`profiler evaluate` and `profiler validate`: the two commands that read a run back."""
 
-import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from profiler.commands.labelled import Names, choose_task, labelled, open_labell
 from profiler.contract import Task, Unit
 from profiler.corpus.examples import draw
 from profiler.errors import ProfilerError, listed
-from profiler.evaluation.matching import DUPLICATE, MISSING, UNKNOWN, match
+from profiler.evaluation.matching import match, scorable, sentences
 from profiler.evaluation.scores import Scores, score
 from profiler.models.model import with_labels
 from profiler.options import Settings, settle
@@ -21,8 +20,6 @@ from profiler.readers.runs import is_per_post, own_task_of, read_run, run_files,
 from profiler.readers.sources import Source
 from profiler.writers.atomic import write_text
 from profiler.writers.pan import task_in
-
-logger = logging.getLogger(__name__)
 
 PROTOTEXT = "evaluation.prototext"
 
@@ -37,10 +34,6 @@ class Validation:
 
     def __bool__(self) -> bool:
         return not self.problems
-
-
-def _sentences(faults: dict[str, list[str]]) -> tuple[str, ...]:
-    return tuple(f"{kind[0].upper()}{kind[1:]} ({len(where):,}): {listed(where)}." for kind, where in faults.items())
 
 
 def _task_of(run: Path, files: list[Source], task: str | None) -> Task:
@@ -81,22 +74,11 @@ def evaluate(
     chosen = found or choose_task(opened, task, target, unit)
     expected = _truth(opened, chosen, truth_name, settle(chosen.options, settings))
     saved = read_run(Path(run), files, chosen)
-    predictions = match(saved, chosen, expected)
-    if DUPLICATE in saved.faults:
-        raise ProfilerError(
-            f"{run} predicts twice for {listed(saved.faults[DUPLICATE])}. Keep one prediction for each."
-        )
-    if len(saved.faults.get(MISSING, ())) == len(expected):
-        raise ProfilerError(
-            f"The truth does not match {run}: they have no id in common. Check that it is this data set's."
-        )
-    saved.faults.pop(UNKNOWN, None)  # Truth for a part of the input is usual.
-    for sentence in _sentences(saved.faults):
-        logger.warning(sentence)
+    predictions = scorable(saved, chosen, expected, Path(run))
     if saved.pan and predictions["lang"].notna().any():  # A lone truth file does not say its language.
         expected["lang"] = expected["lang"].fillna(predictions["lang"]).fillna(predictions["lang"].mode()[0])
     in_pan = saved.pan or opened.pan_files is not None
-    scores = score(with_labels(chosen, expected), expected, predictions.drop(columns="file"), in_pan)
+    scores = score(with_labels(chosen, expected), expected, predictions, in_pan)
     if output is not None:
         write_text(Path(output, PROTOTEXT), scores.to_prototext())
     return scores
@@ -133,5 +115,5 @@ def validate(
             expected = draw(each, opened.corpus, settle(each.options, settings))[0].table
         match(saved, each, expected)
         examples += len(expected)
-        problems += [f"{each.name}: " * several + sentence for sentence in _sentences(saved.faults)]
+        problems += [f"{each.name}: " * several + sentence for sentence in sentences(saved.faults)]
     return Validation(", ".join(each.name for each in tasks), examples, tuple(problems))

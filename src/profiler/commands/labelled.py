@@ -30,12 +30,17 @@ def names_of(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(dict.fromkeys(names or ()))
 
 
-def open_labelled(input: InputLike, task: Task | str | None, target: Names, output: str | Path | None = None) -> Opened:
-    """Open an input, keeping the fields that may be the truth."""
+def label_fields(task: Task | str | None, target: Names) -> list[str]:
+    """The fields of a dump that may be the truth."""
     labels = [name.removesuffix(":label").removesuffix(":number") for name in names_of(target)]
     for each in (registry.find(Task, task) if isinstance(task, str) else task).targets if task else ():
         labels += each.labels if each.kind == "labels" else [each.name]
-    return Opened(input, labels=labels, apart_from=output)
+    return labels
+
+
+def open_labelled(input: InputLike, task: Task | str | None, target: Names, output: str | Path | None = None) -> Opened:
+    """Open an input, keeping the fields that may be the truth."""
+    return Opened(input, labels=label_fields(task, target), apart_from=output)
 
 
 def choose_task(opened: Opened, task: str | None, target: Names, unit: Unit | None) -> Task:

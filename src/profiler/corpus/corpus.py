@@ -1,6 +1,6 @@
 """A corpus: posts, their authors, and whatever labels and follow edges came with them."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -47,6 +47,11 @@ class Corpus:
         from profiler.text.tokens import tokenize
 
         return tokenize(self.posts["text"])
+
+    @cached_property
+    def kept(self) -> dict[Hashable, pd.DataFrame]:
+        """Tables of features that have been worked out, for `Examples.described`."""
+        return {}
 
     @cached_property
     def stream(self) -> "Stream":

@@ -1,6 +1,6 @@
 """Examples: what a task draws from a corpus, and all that features get to see."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from profiler.corpus.stream import BATCH_POSTS
 from profiler.errors import ProfilerError
 from profiler.options import Settings, call
 from profiler.text.documents import Documents
+from profiler.work import in_parallel
 
 REPOST = "a repost, so not the author's own words"
 TOO_LITTLE_TEXT = "too little of the author's own text"
@@ -90,6 +91,21 @@ class Examples:
     def batches(self) -> list[Array]:
         """Row numbers for `batch`, in runs of about `BATCH_POSTS` posts."""
         return batches_of(self.sizes, BATCH_POSTS)
+
+    def of_posts(self, rows: Array) -> "Examples":
+        """Each of these posts as an example, where `rows` are from `documents.posts`."""
+        return every("post", self._corpus).take(rows)
+
+    def described(self, describe: Callable[["Examples"], pd.DataFrame], identity: Hashable) -> pd.DataFrame:
+        """Features that need no fitting, worked out in batches. Folds and systems on one corpus share them."""
+        if self._corpus is not self._whole:
+            return describe(self)
+        key = identity, self.unit == "author"
+        if key not in self._whole.kept:
+            whole = every("author" if self.unit == "author" else "post", self._whole)
+            tables = in_parallel(lambda rows: describe(whole.batch(rows)), whole.batches(), "Features")
+            self._whole.kept[key] = pd.concat(tables, ignore_index=True)
+        return self.rows_of(self._whole.kept[key])
 
     def rows_of(self, table: pd.DataFrame) -> pd.DataFrame:
         """These examples' rows of a table that has one for each of the corpus's authors, or each of its posts."""

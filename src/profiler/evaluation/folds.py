@@ -88,5 +88,14 @@ class Folds:
     @cached_property
     def digest(self) -> str:
         """A hash of the tested examples: their keys, truth and text, in any order."""
-        table = self.tested.assign(**{"(text)": pd.concat([test.examples.text_hashes() for test in self.tests]).array})
-        return frame_digest(table.sort_values([name for name in ("author_id", "post_id", "lang") if name in table]))
+        return _digest(self.tests)
+
+    @cached_property
+    def training_digest(self) -> str:
+        """The same of everything that may be trained on."""
+        return _digest([self.data])
+
+
+def _digest(parts: list[Labelled]) -> str:
+    table = pd.concat([part.table.assign(**{"(text)": part.examples.text_hashes()}) for part in parts])
+    return frame_digest(table.sort_values([name for name in ("author_id", "post_id", "lang") if name in table]))

@@ -1,9 +1,15 @@
 """Line a run's predictions up with the examples that they should be about."""
 
+import logging
+from pathlib import Path
+
 import pandas as pd
 
 from profiler.contract import Task
+from profiler.errors import ProfilerError, listed
 from profiler.readers.runs import SavedRun
+
+logger = logging.getLogger(__name__)
 
 MISSING, DUPLICATE, UNKNOWN = "missing from the run", "ids given more than once", "ids that are not in the input"
 
@@ -23,3 +29,23 @@ def match(run: SavedRun, task: Task, expected: pd.DataFrame) -> pd.DataFrame:
         for key in which:
             run.fault(kind, "/".join(map(str, key)))
     return given.set_axis(found)[~found.duplicated()].reindex(wanted).reset_index(drop=True)
+
+
+def sentences(faults: dict[str, list[str]]) -> tuple[str, ...]:
+    """A sentence for each kind of fault."""
+    return tuple(f"{kind[0].upper()}{kind[1:]} ({len(where):,}): {listed(where)}." for kind, where in faults.items())
+
+
+def scorable(run: SavedRun, task: Task, truth: pd.DataFrame, path: Path) -> pd.DataFrame:
+    """`match`, for scoring. What would make a score meaningless is an error, and other faults are warnings."""
+    predictions = match(run, task, truth)
+    if DUPLICATE in run.faults:
+        raise ProfilerError(f"{path} predicts twice for {listed(run.faults[DUPLICATE])}. Keep one prediction for each.")
+    if len(run.faults.get(MISSING, ())) == len(truth):
+        raise ProfilerError(
+            f"The truth does not match {path}: they have no id in common. Check that it is this data set's."
+        )
+    run.faults.pop(UNKNOWN, None)  # Truth for a part of the input is usual.
+    for sentence in sentences(run.faults):
+        logger.warning(sentence)
+    return predictions.drop(columns="file")

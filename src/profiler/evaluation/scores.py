@@ -27,6 +27,7 @@ class Scores:
         labels: `precision`, `recall`, `f1` and `support` for each target and label.
         confusion: For each target with one label, counts with a row for each true label.
         missing: How many of the `examples` lack a prediction.
+        resamples: The first metric on each resample of the `authors`. Runs on one test set get the same resamples.
         remarks: What the task's evaluator has to add, such as what it left out.
     """
 
@@ -36,6 +37,9 @@ class Scores:
     confusion: dict[str, pd.DataFrame]
     examples: int
     missing: int
+    authors: int
+    higher_is_better: bool
+    resamples: Array
     remarks: tuple[str, ...] = ()
 
     def __getitem__(self, metric: str) -> float:
@@ -49,8 +53,10 @@ class Scores:
             return table.astype(object).where(table.notna(), None).to_dict("records")
 
         confusions = {name: table.to_dict("index") for name, table in self.confusion.items()}
-        counts = {"examples": self.examples, "missing": self.missing, "remarks": self.remarks}
-        return counts | {"metrics": records(self.metrics), "labels": records(self.labels), "confusion": confusions}
+        counts = {"examples": self.examples, "authors": self.authors, "missing": self.missing, "remarks": self.remarks}
+        tables = {"metrics": records(self.metrics), "labels": records(self.labels), "confusion": confusions}
+        resamples = [None if np.isnan(value) else value for value in self.resamples.round(6).tolist()]
+        return counts | tables | {"higher_is_better": self.higher_is_better, "resamples": resamples}
 
     def to_prototext(self) -> str:
         """The metrics as TIRA's `evaluation.prototext`. Its client's parser takes no colons or quotes in a key."""
@@ -83,10 +89,13 @@ def score(
     )
     resamples = int(np.clip(RESAMPLED_ROWS // len(truth), FEWEST_RESAMPLES, MOST_RESAMPLES)) * intervals
     runs = {
-        lang: _measure(evaluator.metrics, truth.take(rows), predictions.take(rows), baseline.take(rows), resamples)
-        for lang, rows in sorted(languages.items())
+        lang: _measure(
+            evaluator.metrics, truth.take(rows), predictions.take(rows), baseline.take(rows), resamples, seed
+        )
+        for seed, (lang, rows) in enumerate(sorted(languages.items()))
     }
-    metrics = [_summary(evaluator, "", np.ma.masked_invalid(list(runs.values())).mean(axis=0).filled(np.nan))]
+    overall = np.ma.masked_invalid(list(runs.values())).mean(axis=0).filled(np.nan)
+    metrics = [_summary(evaluator, "", overall)]
     metrics += [_summary(evaluator, f"{lang}_", values) for lang, values in runs.items() if lang]
     labels, confusions = {}, {}
     for target in task.targets:
@@ -102,7 +111,9 @@ def score(
             confusions[target.name] = counts if counts[NO_PREDICTION].any() else counts[known]
     table = pd.concat(labels, names=["target", "label"]) if labels else pd.DataFrame()
     remarks = tuple(call(evaluator.remarks, truth, predictions)) if evaluator.remarks else ()
-    return Scores(task.name, pd.concat(metrics), table, confusions, len(truth), missing, remarks)
+    authors = sum(len(np.unique(_resampled_units(truth.take(rows)))) for rows in languages.values())
+    ranking = authors, evaluator.metrics[0].higher_is_better, overall[2:, 0]
+    return Scores(task.name, pd.concat(metrics), table, confusions, len(truth), missing, *ranking, remarks)
 
 
 def _prepare(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame) -> tuple[pd.DataFrame, ...]:
@@ -139,18 +150,24 @@ def _prepare(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame) -> tupl
     return truth, predictions.copy(), baseline
 
 
+def _resampled_units(truth: pd.DataFrame) -> Array:
+    """Each example's author. A lone author would always give the same score, so their posts are resampled instead."""
+    lone = truth["author_id"].nunique() < 2 and "post_id" in truth
+    return pd.factorize(truth["post_id" if lone else "author_id"], sort=True)[0]
+
+
 def _measure(
-    metrics: tuple[Metric, ...], truth: pd.DataFrame, predictions: pd.DataFrame, baseline: pd.DataFrame, resamples: int
+    metrics: tuple[Metric, ...],
+    truth: pd.DataFrame,
+    predictions: pd.DataFrame,
+    baseline: pd.DataFrame,
+    resamples: int,
+    seed: int,
 ) -> Array:
     """A column for each metric. Its rows are the value, the baseline's, and then one for each resample of authors."""
-    authors = pd.factorize(truth["author_id"], sort=True)[0]
-    if authors.max() < 1:
-        authors = np.arange(len(truth))  # Resampling a lone author would always give the same score.
-    order, offsets, random = (
-        np.argsort(authors, kind="stable"),
-        offsets_of(np.bincount(authors)),
-        np.random.default_rng(0),
-    )
+    authors = _resampled_units(truth)
+    order, offsets = np.argsort(authors, kind="stable"), offsets_of(np.bincount(authors))
+    random = np.random.RandomState(seed)  # Its numbers never change, so results from any version can be paired.
 
     def measure(true: pd.DataFrame, predicted: pd.DataFrame, every: bool = True) -> list[float]:
         return [metric.score(true, predicted) if every or metric.interval else np.nan for metric in metrics]
@@ -158,7 +175,7 @@ def _measure(
     truth = truth.drop(columns="lang")
     values = [measure(truth, predictions), measure(truth, baseline)]
     for _ in range(resamples):
-        entries, drawn = take_rows(offsets, random.integers(len(offsets) - 1, size=len(offsets) - 1))
+        entries, drawn = take_rows(offsets, random.randint(len(offsets) - 1, size=len(offsets) - 1, dtype=np.int64))
         rows = order[entries]
         values.append(measure(truth.take(rows).assign(author_id=owners_of(drawn)), predictions.take(rows), every=False))
     return np.array(values, float)

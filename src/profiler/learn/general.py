@@ -1,8 +1,15 @@
 """The general system `linear`: n-grams, and a linear model that tunes and calibrates itself, for any text task."""
 
+from typing import Any
+
+from profiler import registry
 from profiler.contract import Target, Task
+from profiler.errors import ProfilerError
+from profiler.learn.borrowed import SideBySide
 from profiler.learn.ngrams import HashedNgrams, Ngrams
 from profiler.learn.tuned import TunedClassifier, TunedRegressor
+from profiler.models.model import build
+from profiler.options import settle
 
 AUTHOR_BLOCKS = (
     Ngrams("words", 1, 2, 0.55),
@@ -14,9 +21,17 @@ AUTHOR_BLOCKS = (
 POST_BLOCKS = (Ngrams("words", 1, 2, 0.65), Ngrams("characters", 2, 5, 0.75))
 
 
-def general_features(task: Task) -> HashedNgrams:
-    """Word and character n-grams. For an author, also whom they mention, their hashtags and what they repost."""
-    return HashedNgrams(AUTHOR_BLOCKS, bits=19) if task.unit == "author" else HashedNgrams(POST_BLOCKS, bits=18)
+def general_features(task: Task, plus: str = "") -> Any:
+    """Word and character n-grams. For an author, also whom they mention, their hashtags and what they repost.
+
+    `plus` names systems, separated by commas, whose features go beside these.
+    """
+    ngrams = HashedNgrams(AUTHOR_BLOCKS, bits=19) if task.unit == "author" else HashedNgrams(POST_BLOCKS, bits=18)
+    others = [registry.find_system(task, name.strip()) for name in plus.split(",") if name.strip()]
+    if apart := [system.name for system in others if system.joint or system.features is None]:
+        raise ProfilerError(f"The features of '{apart[0]}' serve only its own classifier, so plus cannot name it.")
+    built = [build(task, system, settle(task.options + system.options, {}))["features"] for system in others]
+    return SideBySide([ngrams, *built]) if built else ngrams
 
 
 def general_estimator(target: Target) -> TunedClassifier | TunedRegressor:

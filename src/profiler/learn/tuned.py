@@ -52,7 +52,13 @@ class FocusedSvm(Portable, name="focused-svm/1"):
             used = counts.any(axis=0)
             rates = np.log((counts + SMOOTHING) / (counts.sum(axis=1, keepdims=True) + SMOOTHING * used.sum()))
             spread = np.sqrt(np.average((rates - np.average(rates, 0, sizes)) ** 2, 0, sizes))
-            self.emphasis = (spread**focus * used).astype(np.float16).astype(np.float32)
+            emphasis = spread**focus * used
+            if features.data.min(initial=0) < 0:
+                # Signed columns are measurements, which every row has. They get the usual weight of the others.
+                signed = np.bincount(features.indices[features.data < 0], minlength=features.shape[1]) > 0
+                others = emphasis[features.indices[~signed[features.indices]]]
+                emphasis[signed] = np.sqrt(np.mean(others**2)) if others.any() else 1
+            self.emphasis = emphasis.astype(np.float16).astype(np.float32)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Liblinear failed to converge")
             fitted = Linear.of(LinearSVC(C=cost, dual=True, tol=0.1, random_state=0).fit(self._rows(features), y))

@@ -166,17 +166,20 @@ def fit(task: Task, system: System, settings: Settings, examples: Examples, trut
     return Model(task, system, settings, parts, languages, {} if truth is None else _commonest(task, truth))
 
 
+def fit_transform(transformer: Any, examples: Examples, y: object) -> Any:
+    """The features of training examples, from a transformer with any of scikit-learn's verbs."""
+    if hasattr(transformer, "fit_transform"):
+        return transformer.fit_transform(examples, y)
+    if hasattr(transformer, "fit"):
+        transformer.fit(examples, y)
+    return transformer.transform(examples)
+
+
 def _fit_part(part: Part, examples: Examples, truth: pd.DataFrame | None) -> None:
-    features, transformer = examples, part["features"]
     y = truth if truth is None or truth.shape[1] > 1 else truth.iloc[:, 0]
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes is greater")
-        if hasattr(transformer, "fit_transform"):
-            features = transformer.fit_transform(examples, y)
-        elif transformer is not None:
-            if hasattr(transformer, "fit"):
-                transformer.fit(examples, y)
-            features = transformer.transform(examples)
+        features = examples if part["features"] is None else fit_transform(part["features"], examples, y)
         call(part["classifier"].fit, features, truth, groups=pd.factorize(examples.table["author_id"], sort=True)[0])
 
 

@@ -1,5 +1,6 @@
 // Draws the charts, and shows each table a page at a time. Cells are set as text, never as markup.
-const PAGE = 15;
+const SCORES = document.body.classList.contains("scores");
+const [PAGE, DIGITS] = SCORES ? [40, 4] : [15, 3];
 
 function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
@@ -9,7 +10,7 @@ function shown(cell) {
   if (typeof cell === "boolean") return cell ? "yes" : "no";
   if (typeof cell !== "number") return Array.isArray(cell) ? cell.join(", ") : String(cell ?? "");
   if (cell !== 0 && Math.abs(cell) < 1e-4) return cell.toExponential(1);
-  return cell.toLocaleString("en", Math.abs(cell) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
+  return cell.toLocaleString("en", Math.abs(cell) >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: DIGITS });
 }
 
 function compare(a, b) {

@@ -54,8 +54,8 @@ def _table(table: pd.DataFrame) -> dict[str, Any]:
     return {"columns": [str(name).replace("_", " ") for name in table], "rows": rows, "total": len(table)}
 
 
-def write_page(path: Path, title: str, sections: Mapping[str, Findings]) -> None:
-    """A section for each title."""
+def write_page(path: Path, title: str, sections: Mapping[str, Findings], tables_first: bool = False) -> None:
+    """A section for each title. With `tables_first`, its first table stands open above its charts."""
     data = [
         {
             "charts": [_chart(figure) for figure in findings.charts.values()],
@@ -70,6 +70,7 @@ def write_page(path: Path, title: str, sections: Mapping[str, Findings]) -> None
         title=title,
         sections=sections,
         data=data,
+        tables_first=tables_first,
         plotly=plotly.offline.get_plotlyjs() if any(each["charts"] for each in data) else "",
         script=folder.joinpath("page.js").read_text(encoding="utf-8"),
     )

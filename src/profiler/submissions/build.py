@@ -16,8 +16,9 @@ from profiler.contract import Task
 from profiler.errors import ProfilerError
 from profiler.models.archive import manifest_of, shipped_model
 from profiler.models.probes import TEXTS
+from profiler.readers.settings_file import read_settings
 from profiler.submissions.packages import DISTRIBUTION, own_wheel, pins
-from profiler.submissions.plan import HOME, MODEL, PLAN, Plan, read_plan
+from profiler.submissions.plan import HOME, MODEL, PLAN, Plan
 from profiler.writers.atomic import replacing
 
 BUILT = "built.json"
@@ -37,7 +38,8 @@ def _source_files(folder: Path) -> Iterator[Path]:
 
 def _plugins(plan: Plan, folder: Path) -> tuple[dict[str, bytes], list[str], list[str]]:
     """The plugins' files, what pip is to install, and the requirements to pin."""
-    files, installs, needs = {}, [], []
+    files: dict[str, bytes] = {}
+    installs, needs = [], []
     for entry in plan.plugins:
         path = (folder / entry).resolve()
         place = f"./plugins/{path.name}"
@@ -83,7 +85,7 @@ def build_submission(folder: str | Path, output: str | Path | None = None) -> st
     It goes to `output`, or else to `folder/build`. Building again replaces only the files that were built before.
     """
     folder = Path(folder)
-    plan, output = read_plan(folder / PLAN), Path(output or folder / USUAL_FOLDER)
+    plan, output = read_settings(folder / PLAN, Plan), Path(output or folder / USUAL_FOLDER)
     if (output / BUILT).is_file():
         earlier = json.loads((output / BUILT).read_text(encoding="utf-8"))["files"]
     elif earlier := [path for path in output.glob("*") if path.name != ".git"]:

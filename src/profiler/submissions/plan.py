@@ -63,13 +63,3 @@ class Plan(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
         """The command that hands it to TIRA. The single quotes keep the local shell from filling in the variables."""
         place = ["--path", ".", "--task", self.tira_task, "--dataset", self.tira_dataset]
         return shlex.join(["tira-cli", "code-submission", *place, "--command", self.run])
-
-
-def read_plan(path: Path) -> Plan:
-    """The plan in a file."""
-    if not path.is_file():
-        raise ProfilerError(f'There is no {path}. Write one with at least the line: task = "NAME"')
-    try:
-        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Plan)
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise ProfilerError(f"{path} is not a valid submission file: {error}.") from None

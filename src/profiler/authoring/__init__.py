@@ -1,0 +1,1 @@
+"""For plugin authors: start a plugin, and check it."""

@@ -1,0 +1,102 @@
+"""`profiler compare --suite`: many comparisons from one file."""
+
+import errno
+import logging
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from profiler.commands.compare import SomeFailed, compare
+from profiler.commands.labelled import label_fields
+from profiler.contract import Unit
+from profiler.errors import ProfilerError, explained
+from profiler.readers.inputs import Input, Opened
+from profiler.readers.settings_file import read_settings
+from profiler.results.saved import Result
+
+logger = logging.getLogger(__name__)
+
+Values = dict[str, str | int | float | bool]
+
+
+class Entry(msgspec.Struct, forbid_unknown_fields=True):
+    """One comparison. A system may be a table of its `name` and its options, to enter it with several settings."""
+
+    input: str
+    task: str | None = None
+    target: list[str] = []
+    unit: Unit | None = None
+    systems: list[str | Values] = []
+    runs: dict[str, str] = {}
+    truth: str | None = None
+    test: str | None = None
+    test_truth: str | None = None
+    test_from: str | None = None
+    dataset: str | None = None
+    official: bool = False
+    columns: dict[str, str] = {}
+    settings: Values = {}
+
+
+class Suite(msgspec.Struct, forbid_unknown_fields=True):
+    """The file: a `[[compare]]` table for each comparison."""
+
+    compare: list[Entry]
+
+
+def _calls(entry: Entry, data: Path) -> list[dict[str, Any]]:
+    """What differs between the calls of `compare` that an entry needs. Plain systems share one, and its features."""
+    plain = [each for each in entry.systems if isinstance(each, str)]
+    calls = [{"system": plain, "settings": entry.settings}] if plain or not (entry.systems or entry.runs) else []
+    for options in (dict(each) for each in entry.systems if isinstance(each, dict)):
+        calls.append({"system": str(options.pop("name", "default")), "settings": entry.settings | options})
+    runs = {name: data / run for name, run in entry.runs.items()}
+    return [*calls, {"runs": runs, "settings": entry.settings}] if runs else calls
+
+
+def _labels(entry: Entry) -> list[str]:
+    with suppress(ProfilerError):  # An unknown task is reported when its own turn comes.
+        return label_fields(entry.task, entry.target)
+    return []
+
+
+def compare_suite(suite: str | Path, output: str | Path, *, data: str | Path | None = None) -> list[Result]:
+    """Run a suite file's comparisons into `output`, and give the results that were not there already.
+
+    Paths in the file are from the folder `data`, or else from its own. Whatever fails, the rest still runs before
+    `SomeFailed` is raised.
+    """
+    entries, root = read_settings(Path(suite), Suite).compare, Path(data or Path(suite).parent)
+    results: list[Result] = []
+    failures: list[str] = []
+    opened: dict[str, Opened] = {}
+    for number, entry in enumerate(entries, 1):
+        logger.info(
+            "%d of %d: %s on %s.", number, len(entries), entry.task or ", ".join(entry.target) or "PAN", entry.input
+        )
+        shared = {name: getattr(entry, name) for name in ("task", "target", "unit", "truth", "test_truth", "test_from")}
+        shared |= {"test": entry.test and Input(root / entry.test, columns=entry.columns)}
+        for call in _calls(entry, root):
+            try:
+                # Entries in a row on one input share its reading, its tokens and its history.
+                key = repr((entry.input, entry.columns))
+                if key not in opened:
+                    same = [each for each in entries if each.input == entry.input]
+                    labels = [name for each in same for name in _labels(each)]
+                    opened = {
+                        key: Opened(Input(root / entry.input, columns=entry.columns), labels=labels, apart_from=output)
+                    }
+                results += compare(
+                    opened[key], output, **shared, **call, dataset=entry.dataset, official=entry.official, resume=True
+                )
+            except SomeFailed as error:
+                results, failures = results + error.results, failures + error.failures
+            except Exception as error:
+                if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+                    raise
+                failures.append(f"Entry {number} ({entry.input}): {explained(error)}")
+    if failures:
+        raise SomeFailed(list(dict.fromkeys(failures)), results)
+    return results

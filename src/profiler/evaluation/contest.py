@@ -1,0 +1,91 @@
+"""One task's folds, into which systems and finished runs are entered."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from profiler import registry
+from profiler.contract import System, Task
+from profiler.evaluation.cost import measuring
+from profiler.evaluation.folds import Folds
+from profiler.evaluation.matching import scorable
+from profiler.evaluation.scores import score
+from profiler.models.archive import versions
+from profiler.models.model import fit
+from profiler.options import Settings, among, settle
+from profiler.readers.runs import read_run, run_files
+from profiler.results.saved import FORMAT, Result, safe, variant
+from profiler.work import progress
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """`settings` are as the user gave them. On `pan` data every author gets a label, and languages are averaged."""
+
+    task: Task
+    folds: Folds
+    dataset: str
+    settings: Settings
+    pan: bool
+    official: bool
+    intervals: bool
+
+    @cached_property
+    def _about(self) -> dict[str, Any]:
+        languages = sorted(self.folds.tested["lang"].dropna().unique()) if self.pan else []
+        data = {"dataset": self.dataset, "data_hash": self.folds.digest, "split": self.folds.split}
+        facts = {"folds": len(self.folds), "languages": languages, "official": self.official, "versions": versions()}
+        return {"format": FORMAT, "task": self.task.name} | data | facts
+
+    def details(self, system: System) -> dict[str, Any]:
+        """What `scores.json` says of a system before it has run."""
+        options = self.task.options + system.options
+        name = system.name + variant(among(system.options, self.settings))
+        return self._about | {
+            "system": system.name,
+            "name": name,
+            "settings": settle(options, among(options, self.settings)),
+        }
+
+    def recipe(self, system: System) -> str:
+        """A hash of all that a result depends on: the data, the settings, the files that those name, and the code."""
+        details = self.details(system)
+        named = [Path(value) for value in details["settings"].values() if value and isinstance(value, str)]
+        files = [(path.stat().st_size, path.stat().st_mtime_ns) for path in named if path.is_file()]
+        made_of = details, files, self.folds.training_digest, registry.code_digest()
+        return hashlib.sha256(repr(made_of).encode()).hexdigest()
+
+    def enter(self, system: System) -> Result:
+        """Train and score a system."""
+        details, tables = self.details(system), []
+        with measuring() as cost:
+            for train, test in progress(self.folds, system.name, len(self.folds)):
+                model = fit(self.task, system, details["settings"], train.examples, train.truth)
+                proposed = model.propose(test.examples)
+                tables.append(model.guess(proposed) if self.pan else model.withhold(proposed))
+        return self._scored(pd.concat(tables, ignore_index=True), details | cost)
+
+    def enter_run(self, name: str, run: Path) -> Result:
+        """Score predictions that were made elsewhere."""
+        tested = self.folds.tested
+        predictions = scorable(read_run(run, run_files(run), self.task), self.task, tested, run)
+        keys = [column for column in tested if column in ("author_id", "post_id", "lang")]
+        details: dict[str, Any] = {
+            "system": name,
+            "name": safe(name),
+            "settings": {},
+            "seconds": None,
+            "peak_memory_mb": None,
+        }
+        return self._scored(
+            pd.concat([tested[keys], predictions.drop(columns=keys, errors="ignore")], axis=1), self._about | details
+        )
+
+    def _scored(self, predictions: pd.DataFrame, details: Mapping[str, Any]) -> Result:
+        scores = score(self.task, self.folds.tested, predictions, self.pan, self.intervals)
+        return Result(details["system"], scores, self.folds.tested, predictions, dict(details))

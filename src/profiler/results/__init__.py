@@ -1,0 +1,1 @@
+"""Saved results, and the leaderboard that ranks them."""
