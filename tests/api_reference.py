@@ -20,6 +20,7 @@ VALUES = {
     "Array": "A NumPy array.",
     "DAY": "A day in seconds.",
     "HOUR": "An hour in seconds.",
+    "SIGNIFICANT": "The level of every test: 0.05.",
     "Declaration": "Any of the things that a plugin declares.",
     "Fold": "Row numbers to train on and to test on, and perhaps the moment of training.",
     "hookimpl": "Marks a plugin's `profiler_declare`.",
@@ -47,9 +48,7 @@ def _row(name):
 def reference():
     stub = ast.parse(Path(profiler.__file__).with_suffix(".pyi").read_text(encoding="utf-8"))
     places = {each.name: line.module.split(".")[0] for line in stub.body for each in line.names}
-    parts = [
-        "# Public API\n\nThese are all the names in `profiler`. `help(profiler.NAME)` says more. `make api` writes this."
-    ]
+    parts = ["# Public API\n\nAll the names in `profiler`. `help(profiler.NAME)` says more. `make api` writes this."]
     for heading, folders in HEADINGS.items():
         rows = [_row(name) for name in sorted(places, key=str.lower) if places[name] in folders]
         parts.append("\n".join([f"## {heading}\n\n| Name | Is |\n|---|---|", *rows]))

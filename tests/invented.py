@@ -170,3 +170,24 @@ def arguments():
     table = labelled_posts(120)
     flags = dict.fromkeys(CATEGORIES, 0) | {"Hedonism": table["is_food"], "Universalism: nature": table["is_pets"]}
     return table[["text", "lang"]].assign(**flags)
+
+
+def tiny_encoder(folder, texts):
+    """A BERT of one layer with random weights, and a tokeniser that knows the words of these texts."""
+    import torch
+    import transformers
+
+    words = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        *sorted({word for text in texts for word in text.lower().split()}),
+    ]
+    transformers.BertTokenizer(vocab={word: i for i, word in enumerate(words)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = transformers.BertConfig(vocab_size=len(words), max_position_embeddings=64, initializer_range=0.2, **sizes)
+    transformers.BertModel(config).save_pretrained(folder)
+    return folder

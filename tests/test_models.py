@@ -21,7 +21,7 @@ def test_saved_models_give_their_saved_answers(path):
     model = profiler.load_model(path)
     (found,) = profiler.run(SAVED / ("stream.csv" if model.task.draw else "posts.csv"), model=model).values()
     expected = pd.read_csv(path.with_suffix(".csv"))
-    np.testing.assert_allclose(found[expected.columns], expected, atol=2e-4)
+    np.testing.assert_allclose(found[expected.columns], expected, atol=model.system.tolerance / 10)
 
 
 def test_every_system_has_a_saved_model():

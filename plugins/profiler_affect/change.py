@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from profiler import Array, Corpus, Findings, ProfilerError, holm
+from profiler import SIGNIFICANT, Array, Corpus, Findings, ProfilerError, holm
 from profiler_affect.charts import by_hour
+from profiler_affect.clock import local_times
 from profiler_affect.events import find_events
 from profiler_affect.post_measures import post_measures
-from profiler_affect.significance import LEVEL, local_times
 
 WINDOWS = ("before", "after")
 AFFECT = ["positive_affect", "negative_affect"]
@@ -91,7 +91,7 @@ def _tests(summary: pd.DataFrame, drift: pd.DataFrame) -> pd.DataFrame:
         rows.append(row)
     tests = pd.DataFrame(rows).reindex(columns=[*list(rows[0])[:6], "effect_size", "t", "p_plain", "p"])
     corrected = holm(tests["p"])
-    return tests.assign(p_corrected=corrected, significant=corrected < LEVEL)
+    return tests.assign(p_corrected=corrected, significant=corrected < SIGNIFICANT)
 
 
 def _hours(timelines: Timelines, dates: Array, hours: Array) -> pd.DataFrame:
@@ -165,7 +165,7 @@ def change(
         f"Hours are in {zone}.",
         "Tests are paired and two-sided. Drift is the change seen around random dates. The effect size (Cohen's dz), "
         "t and p are of the change beyond it, and p plain is of the change itself.",
-        f"Significant means p under {LEVEL} after Holm's correction for the number of measures.",
+        f"Significant means p under {SIGNIFICANT} after Holm's correction for the number of measures.",
         "The results describe the group. They do not show that the event caused a change, and they diagnose nobody.",
     ]
     tests = _tests(timelines.summarise(dates), timelines.drift())

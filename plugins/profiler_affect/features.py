@@ -90,6 +90,11 @@ class Cues(Portable, name="affect.cues/1"):
         plain = own.without(np.concatenate([take_spans(found.starts, found.ends)[0], unread]))
         return plain, self.negation(plain)
 
+    def cued(self, examples: Examples | Documents) -> Cued:
+        """Everything but the n-grams."""
+        plain, negated = self.read(examples.documents if isinstance(examples, Examples) else examples)
+        return Cued([], self.count(plain, negated), plain, negated)
+
     def count(self, plain: Documents, negated: Array) -> pd.DataFrame:
         """Each list's weights in each post, apart for the matches that are negated."""
         is_negated = np.zeros(len(plain.tokens.hashes), bool)
@@ -132,13 +137,14 @@ class CuedNgrams(Portable, name="affect.cued-ngrams/1"):
 
     def transform(self, examples: Examples | Documents) -> Cued:
         """The features of each post."""
-        plain, negated = self.cues.read(examples.documents if isinstance(examples, Examples) else examples)
-        marked, affirmed = self._views(plain, negated)
-        blocks = [*self.words.transform_blocks(marked), *self.characters.transform_blocks(affirmed)]
-        return Cued(blocks, self.cues.count(plain, negated), plain, negated)
+        return examples.shared(self._cued) if isinstance(examples, Examples) else self._cued(examples)
+
+    def _cued(self, examples: Examples | Documents) -> Cued:
+        cued = examples.shared(self.cues.cued) if isinstance(examples, Examples) else self.cues.cued(examples)
+        marked, affirmed = self._views(cued.plain, cued.negated)
+        return replace(cued, blocks=[*self.words.transform_blocks(marked), *self.characters.transform_blocks(affirmed)])
 
 
 def named_cues(examples: Examples) -> pd.DataFrame:
     """The word lists' counts for each post."""
-    cues = Cues()
-    return cues.count(*cues.read(examples.documents))
+    return Cues().cued(examples).cues

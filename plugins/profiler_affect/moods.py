@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from profiler import Corpus, Documents, Findings, Kind, Matches, Unsupported, holm
+from profiler import SIGNIFICANT, Corpus, Documents, Findings, Kind, Matches, Unsupported, holm
 from profiler_affect.charts import circumplexes
+from profiler_affect.clock import local_times
 from profiler_affect.mood_tags import mood_words, trailing_tags
-from profiler_affect.significance import LEVEL, local_times
 from profiler_affect.wordlists import MIDPOINT, mood_lexicon, terms
 
 ENOUGH_TAGS = 500  # With fewer, `auto` takes mood words.
@@ -66,7 +66,7 @@ def _tests(table: pd.DataFrame, measures: list[str]) -> pd.DataFrame:
             rows.append((measure, first, second, these.mean(), those.mean(), test.statistic, test.pvalue))
     tests = pd.DataFrame(rows, columns=["measure", "first", "second", "first_mean", "second_mean", "t", "p"])
     corrected = holm(tests["p"].astype(float))
-    return tests.assign(p_corrected=corrected, significant=corrected < LEVEL)
+    return tests.assign(p_corrected=corrected, significant=corrected < SIGNIFICANT)
 
 
 def _periods(uses: pd.DataFrame, zone: str) -> dict[str, pd.Series]:

@@ -31,11 +31,11 @@ class Views(Portable, name="pan.views/1"):
 
     def _numbers(self, documents: Documents) -> Array:
         every = documents.comparable().as_own()
-        posts = every.regroup(np.arange(len(every.posts)), np.arange(len(every.posts) + 1))
+        posts = every.each_post()
         rates = (
             cues(documents, self.lang).drop(columns=["own", "reposts"]).to_numpy() / documents.sizes.clip(1)[:, None]
         )
-        moods = every.mean(self.moods.count(*self.moods.read(posts)).to_numpy())
+        moods = every.mean(self.moods.cued(posts).cues.to_numpy())
         return np.hstack(
             [statistics(documents, self.lang).fillna(-1), np.sqrt(rates), moods, every.mean(profiler.meanings(every))]
         )

@@ -82,7 +82,8 @@ class Categories(Portable, name="values.categories/1"):
         return self
 
     def _near(self, meanings: Array) -> Array:
-        return np.exp(np.float32(GAMMA) * (meanings @ self.landmarks_.astype(np.float32).T - 1))
+        # In double precision, since BLAS rounds by the size of the batch.
+        return np.exp(meanings @ (GAMMA * self.landmarks_.astype(float).T) - GAMMA)
 
     def chances(self, worded: Worded) -> Array:
         """A probability for each category."""

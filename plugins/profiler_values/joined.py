@@ -50,7 +50,7 @@ class Joined(Portable, name="values.joined/1"):
 
     def _evidence(self, own: Documents) -> tuple[Array, Array]:
         """For each post, the log-odds that it appeals to each system, and its hits."""
-        posts = own.regroup(np.arange(len(own.posts)), np.arange(len(own.posts) + 1))
+        posts = own.each_post()
         chances = self.categories_.chances(self.wording_.transform(posts))
         none = np.log1p(-chances.clip(1e-6, 1 - 1e-6)) @ membership(list(CATEGORIES))
         return np.log(-np.expm1(none)) - none, self.lexicon_.count(posts, longest=True)

@@ -57,6 +57,7 @@ from .evaluation.metrics import ranked as ranked
 from .evaluation.metrics import rmse as rmse
 from .evaluation.ranking import auc_by as auc_by
 from .evaluation.scores import Scores as Scores
+from .evaluation.significance import SIGNIFICANT as SIGNIFICANT
 from .evaluation.significance import holm as holm
 from .evaluation.splits import ByAuthor as ByAuthor
 from .evaluation.splits import ByTime as ByTime

@@ -274,11 +274,15 @@ class Reader:
 
 @dataclass(frozen=True)
 class Writer:
-    """An output format, named by its file suffix. `write` takes a table and a path."""
+    """An output format, named by its file suffix. `write` takes a table and a path.
+
+    With `in_parts` it takes the table's parts instead, which it may go through more than once.
+    """
 
     name: str
     write: Factory
     _: KW_ONLY
+    in_parts: bool = False
     description: str = ""
 
 

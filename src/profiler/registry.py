@@ -95,6 +95,11 @@ def _imported(path: Path) -> ModuleType:
     return module
 
 
+def file_modules() -> list[ModuleType]:
+    """The plugins that were loaded from files."""
+    return [sys.modules[path.stem] for path in _files]
+
+
 def code_digest() -> str:
     """A hash that changes when any plugin's files do."""
     places = [Path(__file__).parent, *(Path(plugin.place) for plugin in plugins() if not plugin.error)]

@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
@@ -11,7 +12,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Each thread holds a batch in memory, and past this many the interpreter's lock leaves them waiting.
-MOST_THREADS = 4
+MOST_THREADS = 8
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
@@ -32,13 +33,28 @@ def ahead(items: Iterator[Item]) -> Iterator[Item]:
             yield made[0]
 
 
+def in_order(futures: Iterator[Future[Result]], window: int) -> Iterator[Result]:
+    """Their results in order, with no more than `window` of them made ahead."""
+    waiting = deque(islice(futures, window))
+    while waiting:
+        result = waiting.popleft().result()
+        waiting.extend(islice(futures, 1))
+        yield result
+
+
 def in_parallel(
-    function: Callable[[Item], Result], items: Sequence[Item], label: str, jobs: int | None = None
+    function: Callable[[Item], Result], items: Iterable[Item], label: str, jobs: int | None = None
 ) -> Iterator[Result]:
     """`function` of each item, in order, on `jobs` threads: by default one for each core."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    pool = ThreadPoolExecutor(jobs or min(cores, MOST_THREADS))
+    threads, total = jobs or min(cores, MOST_THREADS), len(items) if isinstance(items, Sized) else None
+    if total == 1 or threads == 1:
+        yield from progress(map(function, items), label, total)
+        return
+    pool = ThreadPoolExecutor(threads)
     try:
-        yield from progress(pool.map(function, items), label, len(items))
+        futures = (pool.submit(function, item) for item in items)
+        # Items that are made as they are needed may be large.
+        yield from progress(in_order(futures, threads + 1 if total is None else 4 * threads), label, total)
     finally:
         pool.shutdown(cancel_futures=True)

@@ -23,9 +23,10 @@ from profiler.errors import ProfilerError, Unsupported, explained, unknown
 from profiler.models.archive import load_model
 from profiler.models.batches import predict
 from profiler.models.model import Model
-from profiler.options import Settings, among, call, resolve, settle
+from profiler.options import Settings, among, call, settle
 from profiler.own_labels import FLAG_SET, is_own, own_task
 from profiler.readers.inputs import InputLike, read
+from profiler.writers.save import save_table
 
 TOLERANCE = 3e-4
 _GENERAL = {
@@ -166,9 +167,7 @@ def _analysis_runs(analysis: Analysis, settings: Settings | None) -> None:
 
 def _writer_writes(writer: Writer) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        resolve(writer.write)(read(sample_posts()).posts, path := Path(folder, f"posts.{writer.name}"))
-        if not path.exists():
-            raise ProfilerError("it wrote nothing to the path that it was given")
+        save_table(read(sample_posts()).posts, Path(folder, f"posts.{writer.name}"))
 
 
 def _checks(item: Declaration, given: pd.DataFrame | None, settings: Settings | None) -> Iterator[Check]:

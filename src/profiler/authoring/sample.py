@@ -33,7 +33,11 @@ def sample_posts() -> pd.DataFrame:
         reposts.append(
             chosen.assign(**ids, author=author, created_at=later, repost_of_author="u" + chosen["author"].astype(str))
         )
-    posts = pd.concat([roots, *reposts]).sort_values("created_at", kind="stable", ignore_index=True)
+    posts = (
+        pd.concat([roots, *reposts])
+        .sample(frac=0.9, random_state=0)
+        .sort_values("created_at", kind="stable", ignore_index=True)
+    )
     author = posts.pop("author")
     names = "u" + author.astype(str)
     return posts.assign(

@@ -77,6 +77,7 @@ def writes(help: str, required: bool = True) -> Callable[[Command], Command]:
     return click.option("-o", "--output", type=PATH, required=required, help=help)
 
 
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler whose workers to use.")
 saved_run = click.option("-i", "--run", type=PATH, required=True, help="The folder that `profiler run` wrote.")
 task = click.option("--task", help="A task that `profiler plugins` lists.")
 truth = click.option("--truth", metavar="NAME", help="The name of the PAN truth files.  [default: truth.txt]")

@@ -38,10 +38,11 @@ def cli() -> None:
 @click.option("--format", metavar="jsonl|csv|parquet", help="The format of tables. PAN input gets one beside its XML.")
 @click.option("--explain", is_flag=True, help="Add the strongest features and words behind each prediction.")
 @click.option("--jobs", type=click.IntRange(1), help="The number of threads.  [default: one for each core]")
+@shared.scheduler
 @shared.settings
 def run(**arguments: Any) -> None:
     """Predict for PAN XML or a dump."""
-    profiler.run(**arguments)
+    profiler.run(**arguments, keep=False)
 
 
 @cli.command(cls=ManyTargets)
@@ -96,18 +97,23 @@ def validate(**arguments: Any) -> None:
 )
 @click.option("--dataset", metavar="NAME", help="What to call the data.  [default: from its path]")
 @click.option("--official", is_flag=True, help="The test set is the official one, so rank published results with ours.")
+@shared.scheduler
 @shared.settings
-def compare(input: Any, output: Any, suite: Any, test: Any, **arguments: Any) -> None:
+def compare(input: Any, output: Any, suite: Any, test: Any, scheduler: Any, **arguments: Any) -> None:
     """Train and score several systems on the same folds."""
     if suite and (not output or test or any(arguments.values())):
-        raise ProfilerError("--suite needs -o, and takes everything else but -i and --plugin from its file.")
+        raise ProfilerError(
+            "--suite needs -o, and takes everything else but -i, --plugin and --scheduler from its file."
+        )
     if not suite and not input:
         raise ProfilerError("Give an input with -i, or a --suite.")
     try:
         if suite:
-            results = profiler.compare_suite(suite, output, data=input and input.source)
+            results = profiler.compare_suite(suite, output, data=input and input.source, scheduler=scheduler)
         else:
-            results = profiler.compare(input, output, test=test and replace(input, source=test), **arguments)
+            results = profiler.compare(
+                input, output, test=test and replace(input, source=test), scheduler=scheduler, **arguments
+            )
     except profiler.SomeFailed as error:
         _print(show.results(error.results))
         raise
@@ -225,6 +231,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(f"Error: {error}")
     except OSError as error:
         sys.exit(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
+    except MemoryError:
+        sys.exit("Error: There is not enough memory. Try fewer --jobs, or a part of the input.")
     finally:
         logger.removeHandler(handler)
 

@@ -47,7 +47,7 @@ def analyze(
     for note in findings.notes:
         logger.info(note)
     if output is not None:
-        tables = {f"{name}-{title}": table for title, table in findings.tables.items()}
+        tables = {f"{name}-{title}": [table] for title, table in findings.tables.items()}
         earlier = [path.stem for path in Path(output).glob(f"{name}-*")]
         write_page(Path(output, f"{name}.html"), _title(opened), {analysis.heading: findings})
         save_run_tables(Path(output), tables, format, [*tables, *earlier])

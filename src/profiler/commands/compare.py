@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from profiler import registry
+from profiler.cluster import Workers, workers_at
 from profiler.commands.labelled import Names, choose_task, labelled, names_of, open_labelled
 from profiler.contract import System, Task, Unit
 from profiler.errors import ProfilerError, explained
@@ -45,17 +46,19 @@ def compare(
     dataset: str | None = None,
     official: bool = False,
     settings: Settings | None = None,
+    scheduler: str | None = None,
     intervals: bool = True,
     resume: bool = False,
 ) -> list[Result]:
     """Train and score systems on the same folds, best first. By default, every system that suits the task.
 
     The folds are the task's own, unless there is a `test` input, PAN truth files called `test_truth` in this one, or a
-    date to `test_from`. Results go to `output/<task>/<dataset>/<system>/` if that is given.
+    date to `test_from`. Results go to `output/<task>/<dataset>/<system>/` if that is given. With a Dask
+    `scheduler`, a system's folds run on its workers.
 
     `runs` are folders of finished predictions by name, to score on the test set. With no test set and no system, the
     input is the test set. `official` says that it is the task's official one. With `resume`, a system whose saved
-    result is up to date is left out. If one of several systems fails, the rest still run before `SomeFailed` is raised.
+    result is up to date is left out. If one of several systems fails, the rest run before `SomeFailed` is raised.
     """
     held_out, names = test is not None or bool(test_truth), names_of(system)
     if test_from and held_out:
@@ -92,12 +95,12 @@ def compare(
         official,
         intervals,
     )
-    entries = {each.name: partial(_enter, contest, each, output, resume) for each in systems}
-    if clash := entries.keys() & (runs or {}):
+    if clash := {each.name for each in systems} & set(runs or {}):
         raise ProfilerError(f"A run and a system are both called {clash.pop()}. Give the run another name.")
-    results, failures = _attempt(
-        entries | {name: partial(contest.enter_run, name, Path(run)) for name, run in (runs or {}).items()}, output
-    )
+    with workers_at(scheduler, jobs=1) as workers:
+        entries = {each.name: partial(_enter, contest, each, workers, output, resume) for each in systems}
+        finished = {name: partial(contest.enter_run, name, Path(run)) for name, run in (runs or {}).items()}
+        results, failures = _attempt(entries | finished, output)
     ranking = evaluator.metrics[0]
     results.sort(key=lambda result: result.scores[ranking.name], reverse=ranking.higher_is_better)
     if failures:
@@ -115,14 +118,16 @@ def _usual(task: Task) -> list[System]:
     return [system for system in systems if system.extra is None or system.extra.installed]
 
 
-def _enter(contest: Contest, system: System, output: str | Path | None, resume: bool) -> Result | None:
+def _enter(
+    contest: Contest, system: System, workers: Workers, output: str | Path | None, resume: bool
+) -> Result | None:
     if not resume or output is None:
-        return contest.enter(system)
+        return contest.enter(system, workers)
     recipe, saved = contest.recipe(system), earlier(folder_for(Path(output), contest.details(system)))
     if saved and saved.recipe == recipe:
         logger.info("%s on %s: %s is up to date.", contest.task.name, contest.dataset, saved.name)
         return None
-    result = contest.enter(system)
+    result = contest.enter(system, workers)
     result.details["recipe"] = recipe
     return result
 

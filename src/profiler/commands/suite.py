@@ -62,7 +62,9 @@ def _labels(entry: Entry) -> list[str]:
     return []
 
 
-def compare_suite(suite: str | Path, output: str | Path, *, data: str | Path | None = None) -> list[Result]:
+def compare_suite(
+    suite: str | Path, output: str | Path, *, data: str | Path | None = None, scheduler: str | None = None
+) -> list[Result]:
     """Run a suite file's comparisons into `output`, and give the results that were not there already.
 
     Paths in the file are from the folder `data`, or else from its own. Whatever fails, the rest still runs before
@@ -77,7 +79,7 @@ def compare_suite(suite: str | Path, output: str | Path, *, data: str | Path | N
             "%d of %d: %s on %s.", number, len(entries), entry.task or ", ".join(entry.target) or "PAN", entry.input
         )
         shared = {name: getattr(entry, name) for name in ("task", "target", "unit", "truth", "test_truth", "test_from")}
-        shared |= {"test": entry.test and Input(root / entry.test, columns=entry.columns)}
+        shared |= {"scheduler": scheduler, "test": entry.test and Input(root / entry.test, columns=entry.columns)}
         for call in _calls(entry, root):
             try:
                 # Entries in a row on one input share its reading, its tokens and its history.

@@ -1,7 +1,7 @@
 """A corpus: posts, their authors, and whatever labels and follow edges came with them."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,9 @@ if TYPE_CHECKING:  # Reading alone needs no compiler.
     from profiler.corpus.stream import Stream
     from profiler.text.documents import Documents
     from profiler.text.tokens import Tokens
+
+
+MOST_TIMELINE_POSTS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,10 @@ class Corpus:
     follows: pd.DataFrame | None = None
     earlier: pd.DataFrame | None = None
     identified: bool = False
+
+    def __getstate__(self) -> dict[str, object]:
+        """What goes to another process. It works the rest out again."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def tokens(self) -> "Tokens":
@@ -108,11 +115,24 @@ class Corpus:
         return Corpus(self.posts.take(rows).reset_index(drop=True), self.authors, self.post_authors[rows])
 
     def of_authors(self, rows: Array) -> "Corpus":
-        """These rows of `authors` and their posts, without their labels."""
+        """These rows of `authors` and their posts, without their labels. Of a huge timeline, a sample."""
         order, offsets = self.timelines
         entries, offsets = take_rows(offsets, rows)
         authors = self.authors.take(rows).reset_index(drop=True)
-        return Corpus(self.of_posts(order[entries]).posts, authors, owners_of(offsets))
+        posts, owners = order[entries], owners_of(offsets)
+        if np.diff(offsets).max(initial=0) > MOST_TIMELINE_POSTS:
+            kept = _sampled(self.posts["text"].take(posts), owners)
+            posts, owners = posts[kept], owners[kept]
+        return Corpus(self.of_posts(posts).posts, authors, owners)
+
+
+def _sampled(texts: pd.Series, owners: Array) -> Array:
+    """A mask of at most `MOST_TIMELINE_POSTS` of each author's posts, which their order does not affect."""
+    table = pd.DataFrame({"owner": owners, "text": pd.util.hash_array(texts.to_numpy(object), categorize=False)})
+    lots = pd.util.hash_pandas_object(
+        table.assign(copy=table.groupby(["owner", "text"]).cumcount())[["text", "copy"]], index=False
+    )
+    return (lots.groupby(owners).rank(method="first") <= MOST_TIMELINE_POSTS).to_numpy()
 
 
 def _has_values(column: pd.Series) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,8 @@ from profiler.errors import ProfilerError
 from profiler.options import Settings, call
 from profiler.text.documents import Documents
 from profiler.work import in_parallel
+
+Made = TypeVar("Made")
 
 REPOST = "a repost, so not the author's own words"
 TOO_LITTLE_TEXT = "too little of the author's own text"
@@ -91,6 +94,19 @@ class Examples:
     def batches(self) -> list[Array]:
         """Row numbers for `batch`, in runs of about `BATCH_POSTS` posts."""
         return batches_of(self.sizes, BATCH_POSTS)
+
+    @cached_property
+    def _made(self) -> dict[Hashable, Any]:
+        return {}
+
+    def shared(self, make: Callable[..., Made], *arguments: Hashable) -> Made:
+        """`make(examples, *arguments)`, worked out once for all the models that are run on these examples.
+
+        Parts that two loaded models have in common are one object, so its methods are shared too.
+        """
+        if (make, arguments) not in self._made:
+            self._made[make, arguments] = make(self, *arguments)
+        return self._made[make, arguments]
 
     def of_posts(self, rows: Array) -> "Examples":
         """Each of these posts as an example, where `rows` are from `documents.posts`."""

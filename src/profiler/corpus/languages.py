@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from profiler.arrays import Array
 from profiler.work import progress
@@ -62,7 +63,16 @@ def author_languages(posts: pd.DataFrame, post_authors: Array, authors: int) -> 
         np.argsort(pd.util.hash_pandas_object(unsure["text"], index=False, categorize=False).to_numpy())
     ]
     sample = sample.groupby("author").head(SAMPLED_POSTS)
-    texts = sample["text"].str[:MOST_CHARACTERS].astype(object).groupby(sample["author"]).agg(" ".join)
+    texts = sample["text"].str[:MOST_CHARACTERS]
+    # The identifier is the slowest step of reading, and would only confirm these.
+    english = texts.str.contains(_PLAINLY_ENGLISH).groupby(sample["author"]).mean() > 0.5
+    langs[english.index[english]] = "en"
+    doubtful = ~english[sample["author"]].to_numpy()
+    joined = pa.table({"author": sample["author"][doubtful], "text": texts[doubtful]}).group_by(
+        "author", use_threads=False
+    )
+    lists = joined.aggregate([("text", "list")])
+    texts = pd.Series([" ".join(each) for each in lists["text_list"].to_pylist()], lists["author"].to_numpy(), object)
     found = [identify(text, SURE_OF_AUTHOR) for text in progress(texts, "Identifying languages")]
     return pd.Series(found, texts.index, "str").reindex(langs.index).fillna(langs).astype("str")
 

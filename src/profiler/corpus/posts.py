@@ -60,7 +60,12 @@ def posts_table(columns: Mapping[str, pa.Array], *, twitter: bool = True) -> pd.
         table["repost_of_author"] = pc.coalesce(table["repost_of_author"], handles)
     cut = pc.and_(is_repost, pc.ends_with(text, "…"))
     table.update(text=text, is_repost=is_repost, truncated=pc.or_(table["truncated"].fill_null(False), cut))
-    return pa.table(table).to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get, use_threads=False)
+    return to_frame(pa.table(table))
+
+
+def to_frame(table: pa.Table) -> pd.DataFrame:
+    """An Arrow table in pandas, where whole numbers stay whole even if some are missing."""
+    return table.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get, use_threads=False)
 
 
 def holds(text: pa.LargeStringArray, character: str) -> pa.BooleanArray:

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from profiler import registry
+from profiler.cluster import Workers
 from profiler.contract import System, Task
 from profiler.evaluation.cost import measuring
 from profiler.evaluation.folds import Folds
@@ -20,7 +21,6 @@ from profiler.models.model import fit
 from profiler.options import Settings, among, settle
 from profiler.readers.runs import read_run, run_files
 from profiler.results.saved import FORMAT, Result, safe, variant
-from profiler.work import progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +60,12 @@ class Contest:
         made_of = details, files, self.folds.training_digest, registry.code_digest()
         return hashlib.sha256(repr(made_of).encode()).hexdigest()
 
-    def enter(self, system: System) -> Result:
-        """Train and score a system."""
-        details, tables = self.details(system), []
-        with measuring() as cost:
-            for train, test in progress(self.folds, system.name, len(self.folds)):
-                model = fit(self.task, system, details["settings"], train.examples, train.truth)
-                proposed = model.propose(test.examples)
-                tables.append(model.guess(proposed) if self.pan else model.withhold(proposed))
+    def enter(self, system: System, workers: Workers) -> Result:
+        """Train and score a system. Its seconds are the sum over its folds, wherever they ran."""
+        details = self.details(system)
+        shared = self, system, details["settings"]
+        tables, costs = zip(*workers.map(_run_fold, shared, range(len(self.folds)), system.name), strict=True)
+        cost = pd.DataFrame(costs).agg({"seconds": "sum", "peak_memory_mb": "max"}).round(3).to_dict()
         return self._scored(pd.concat(tables, ignore_index=True), details | cost)
 
     def enter_run(self, name: str, run: Path) -> Result:
@@ -89,3 +87,12 @@ class Contest:
     def _scored(self, predictions: pd.DataFrame, details: Mapping[str, Any]) -> Result:
         scores = score(self.task, self.folds.tested, predictions, self.pan, self.intervals)
         return Result(details["system"], scores, self.folds.tested, predictions, dict(details))
+
+
+def _run_fold(shared: tuple[Contest, System, Settings], fold: int) -> tuple[pd.DataFrame, dict[str, float]]:
+    contest, system, settings = shared
+    with measuring() as cost:
+        train, test = contest.folds[fold]
+        model = fit(contest.task, system, settings, train.examples, train.truth)
+        proposed = model.propose(test.examples)
+    return model.guess(proposed) if contest.pan else model.withhold(proposed), cost

@@ -1,6 +1,6 @@
 """The folds of a comparison: what each one trains on and tests on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -47,7 +47,7 @@ class Labelled:
 
 @dataclass(frozen=True, eq=False)
 class Folds:
-    """Iterating gives each fold's training and test examples. A training set is made only when its turn comes."""
+    """Each fold's training and test examples. A training set is made only when its turn comes."""
 
     task: Task
     settings: Settings
@@ -75,10 +75,10 @@ class Folds:
     def __len__(self) -> int:
         return len(self.tests)
 
-    def __iter__(self) -> Iterator[tuple[Labelled, Labelled]]:
-        for (rows, moment), test in zip(self._training, self.tests, strict=True):
-            train = self.data if rows is None else self.data.take(rows)
-            yield train.as_of(self.task, self.settings, moment), test
+    def __getitem__(self, fold: int) -> tuple[Labelled, Labelled]:
+        rows, moment = self._training[fold]
+        train = self.data if rows is None else self.data.take(rows)
+        return train.as_of(self.task, self.settings, moment), self.tests[fold]
 
     @cached_property
     def tested(self) -> pd.DataFrame:
@@ -98,4 +98,4 @@ class Folds:
 
 def _digest(parts: list[Labelled]) -> str:
     table = pd.concat([part.table.assign(**{"(text)": part.examples.text_hashes()}) for part in parts])
-    return frame_digest(table.sort_values([name for name in ("author_id", "post_id", "lang") if name in table]))
+    return frame_digest([table.sort_values([name for name in ("author_id", "post_id", "lang") if name in table])])

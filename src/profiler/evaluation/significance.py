@@ -5,6 +5,7 @@ import pandas as pd
 
 from profiler.arrays import Array
 
+SIGNIFICANT = 0.05
 _ROUNDING = 5e-6  # Saved scores have six decimals.
 
 

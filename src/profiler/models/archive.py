@@ -104,7 +104,7 @@ def _open(path: Path) -> Model:
         # Building the system imports its classes. They, not the file, say what may be loaded.
         lang = next(iter(manifest["parts"]["dict"]))
         trusted = _types(build(task, system, settings, None if lang == EVERY_LANGUAGE else lang)) | set(system.trusted)
-        parts = state.decode(manifest["parts"], archive.read, trusted)
+        parts = state.decode(manifest["parts"], archive, trusted)
     model = Model(task, system, settings, parts, tuple(manifest["languages"]), manifest["fallback"])
     if drifted(model, manifest["probes"]):
         made = ", ".join(f"{name} {number}" for name, number in manifest["versions"].items())

@@ -71,12 +71,10 @@ class Model:
         foreign = read & (lang.notna() & ~lang.isin(self.languages)).to_numpy() & bool(self.languages)
         if foreign.any():
             reasons[foreign] = f"not in the model's languages ({listed(self.languages, 6)}): " + lang[foreign]
-        found = [
-            self._predict_part(part, examples.take(rows) if len(rows) < len(examples) else examples, explain).set_axis(
-                rows
-            )
-            for part, rows in self._route(lang, read & ~foreign)
-        ]
+        found = []
+        for part, rows in self._route(lang, read & ~foreign):
+            routed = examples if len(rows) == len(examples) else examples.shared(_taken, rows.tobytes())
+            found.append(self._predict_part(part, routed, explain).set_axis(rows))
         table = pd.concat(found) if found else pd.DataFrame()
         reasons[np.setdiff1d(np.flatnonzero(pd.isna(reasons)), table.index)] = "its language could not be identified"
         types = {target.name: _TYPES[target.kind] for target in self.task.targets}
@@ -120,6 +118,10 @@ class Model:
     def explains(self) -> bool:
         """Whether its classifier has an `explain` method."""
         return all(hasattr(part["classifier"], "explain") for part in self.parts.values())
+
+
+def _taken(examples: Examples, rows: bytes) -> Examples:
+    return examples.take(np.frombuffer(rows, np.intp))
 
 
 def build(task: Task, system: System, settings: Settings, lang: str | None = None) -> Part:

@@ -34,7 +34,14 @@ def drifted(model: Model, probes: dict[str, Any]) -> bool:
     return any(not np.allclose(now.get(name, np.inf), then[name], tolerance, tolerance) for name in then)
 
 
-def _outputs(model: Model, inputs: list[Any]) -> dict[str, list[float]]:
+def looks_back(model: Model) -> bool:
+    """Whether the model asks for history, so that it cannot be run on a part of a dump."""
+    corpus = _corpus([[next(iter(model.languages), None), TEXTS]])
+    model.propose(every(model.task.unit, corpus))
+    return "stream" in vars(corpus)
+
+
+def _corpus(inputs: list[Any]) -> Corpus:
     rows = [(f"probe_{i}", lang, text) for i, (lang, texts) in enumerate(inputs) for text in texts]
     ids, langs, texts = (pa.array(column, TEXT) for column in zip(*rows, strict=True))
     numbers = np.arange(len(rows))
@@ -44,8 +51,11 @@ def _outputs(model: Model, inputs: list[Any]) -> dict[str, list[float]]:
         {"post_id": pa.array(numbers), "author_id": ids, "lang": langs, "text": texts, "created_at": times} | counts
     )
     authors = posts[["author_id", "lang"]].drop_duplicates(ignore_index=True).assign(reason=None)
-    corpus = Corpus(posts, authors, pd.factorize(posts["author_id"])[0])
-    examples = every(model.task.unit, corpus)
+    return Corpus(posts, authors, pd.factorize(posts["author_id"])[0])
+
+
+def _outputs(model: Model, inputs: list[Any]) -> dict[str, list[float]]:
+    examples = every(model.task.unit, _corpus(inputs))
     if model.task.unit == "pair":
         examples = examples.paired_with(examples.table["author_id"].to_numpy()[::-1])
     numeric = model.propose(examples).select_dtypes("floating")

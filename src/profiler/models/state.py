@@ -1,13 +1,20 @@
 """Turn fitted objects into JSON and arrays, and back. Nothing in a file names code to import or run."""
 
+import hashlib
 import io
-from collections.abc import Callable, Collection
+import json
+import re
+from collections.abc import Collection
 from typing import Any
+from weakref import WeakValueDictionary
+from zipfile import ZipFile
 
 import numpy as np
 
 from profiler.errors import ProfilerError, listed
 from profiler.learn.portable import Portable
+
+_loaded = WeakValueDictionary[tuple[type, bytes], Portable]()
 
 
 def encode(value: Any, members: dict[str, bytes]) -> Any:
@@ -34,26 +41,37 @@ def encode(value: Any, members: dict[str, bytes]) -> Any:
     return {"skops": name}
 
 
-def decode(value: Any, read: Callable[[str], bytes], trusted: Collection[str]) -> Any:
-    """The object that `encode` was given."""
+def _identity(value: Any, archive: ZipFile) -> bytes:
+    """A hash of an encoded value, with each member's checksum and size in place of its name."""
+
+    def contents(found: re.Match[str]) -> str:
+        member = archive.getinfo(found[1])
+        return f"{member.CRC} {member.file_size}"
+
+    return hashlib.sha256(re.sub(r'{"(?:array|skops)": "([^"]+)"}', contents, json.dumps(value)).encode()).digest()
+
+
+def decode(value: Any, archive: ZipFile, trusted: Collection[str]) -> Any:
+    """The object that `encode` was given. A portable one that another loaded model has too is that same object."""
     if isinstance(value, list):
-        return [decode(item, read, trusted) for item in value]
+        return [decode(item, archive, trusted) for item in value]
     if not isinstance(value, dict):
         return value
     if "dict" in value:
-        return {key: decode(item, read, trusted) for key, item in value["dict"].items()}
+        return {key: decode(item, archive, trusted) for key, item in value["dict"].items()}
     if "array" in value:
-        return np.load(io.BytesIO(read(value["array"])), allow_pickle=False)
+        return np.load(io.BytesIO(archive.read(value["array"])), allow_pickle=False)
     if "portable" in value:
         if value["portable"] not in Portable.classes:
             raise ProfilerError(f"it uses '{value['portable']}', which no installed plugin has. Upgrade the plugin")
+        key = Portable.classes[value["portable"]], _identity(value, archive)
         restored = object.__new__(Portable.classes[value["portable"]])
-        vars(restored).update(decode(value["state"], read, trusted))
+        vars(restored).update(decode(value["state"], archive, trusted))
         restored.check()
-        return restored
+        return _loaded.setdefault(key, restored)
     import skops.io
 
-    data = read(value["skops"])
+    data = archive.read(value["skops"])
     if strangers := sorted(set(skops.io.get_untrusted_types(data=data)) - set(trusted)):
         raise ProfilerError(f"it holds {listed(strangers, 9)}, which its system does not list as `trusted`")
     return skops.io.loads(data, trusted=list(trusted))

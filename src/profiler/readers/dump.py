@@ -1,7 +1,7 @@
 """Read a dump: choose a reader for each file, and join what they give."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -12,11 +12,12 @@ from profiler.contract import Reader
 from profiler.corpus.corpus import Corpus
 from profiler.errors import ProfilerError, listed
 from profiler.readers.mapped import DATA_SUFFIXES, names_in
-from profiler.readers.merge import merge
 from profiler.readers.side_tables import side_table
 from profiler.readers.sources import Reading, Source
 from profiler.readers.tidy import tidy, to_arrow
 from profiler.work import progress
+
+Tables = Iterator[tuple[str, pd.DataFrame]]
 
 FOLLOWS = "follows"
 _EDGE_NAMES = {
@@ -51,10 +52,12 @@ def _unknown(source: Source) -> str:
     return f"none of its columns is known to hold the text ({names}). Name that one with --column text=NAME"
 
 
-def read_dump(sources: Sequence[Source], reading: Reading, where: object) -> Dump:
-    """The posts of these files. Among several, one that cannot be read is skipped and reported."""
-    found: dict[str, pd.DataFrame] = {}
-    formats: Counter[str] = Counter()
+def read_tables(sources: Sequence[Source], reading: Reading, where: object, formats: Counter[str]) -> Tables:
+    """The posts of these files in chunks, each with its file's name. The files of each format are counted.
+
+    Among several files, one that cannot be read is skipped and reported.
+    """
+    found = False
     for source in progress(sources, "Reading"):
         try:
             reader = _reader(source)
@@ -70,24 +73,21 @@ def read_dump(sources: Sequence[Source], reading: Reading, where: object) -> Dum
                 source.skip(0, _unknown(source))
             continue
         formats[reader.name] += 1
-        table = tidy(reader.read(source), source.name, twitter=reader.twitter, date_order=reading.date_order)
+        for table in tidy(reader.read(source), source.name, twitter=reader.twitter, date_order=reading.date_order):
+            found = True
+            yield "/".join(source.parts), table
         source.forget()
-        if table is not None:
-            found["/".join(source.parts)] = table
     if not found:
         raise reading.skips.nothing_readable(where)
-    corpus, duplicates = merge(found, reading.labels)
-    return Dump(corpus, dict(formats), duplicates)
 
 
-def read_frame(frame: pd.DataFrame, reading: Reading) -> Dump:
-    """The posts of a DataFrame, which is read as a Parquet file with the same columns would be."""
+def frame_source(frame: pd.DataFrame, reading: Reading) -> Source:
+    """A DataFrame as a file, which is read as Parquet with the same columns would be."""
     import pyarrow.parquet
 
     stored = pa.BufferOutputStream()
     pyarrow.parquet.write_table(to_arrow(frame), stored, compression="none", use_dictionary=False)
-    source = Source.of_bytes("The table", ".parquet", stored.getvalue().to_pybytes(), reading)
-    return read_dump([source], reading, source.name)
+    return Source.of_bytes("The table", ".parquet", stored.getvalue().to_pybytes(), reading)
 
 
 def with_follows(dump: Dump, sources: Sequence[Source]) -> Dump:

@@ -1,8 +1,10 @@
 """An input and how to read it: PAN XML or a dump, from a file, a folder, a zip or a DataFrame."""
 
+from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -16,7 +18,7 @@ from profiler.readers.skips import Skips
 from profiler.readers.sources import Reading, Source, find_sources
 
 if TYPE_CHECKING:
-    from profiler.readers.dump import Dump
+    from profiler.readers.dump import Dump, Tables
 
 PAN = "pan-xml"
 _DUMP_SUFFIXES = (".json", ".jsonl", ".ndjson", ".js", ".csv", ".tsv", ".xlsx", ".parquet")
@@ -59,7 +61,7 @@ class Opened:
                 raise unknown("column", name, COLUMNS)
         if self.input.date_order not in (None, "dmy", "mdy"):
             raise unknown("date order", str(self.input.date_order), ["dmy", "mdy"])
-        self.skips = Skips(self.input.strict)
+        self.skips, self._formats = Skips(self.input.strict), Counter[str]()
         self.reading = Reading(self.skips, self.input.columns, tuple(labels), self.input.date_order)
         self.path = None if isinstance(self.input.source, pd.DataFrame | Corpus) else Path(self.input.source)
         self.name = str(self.path or "The table")
@@ -97,17 +99,44 @@ class Opened:
             return dump.Dump(self.input.source, {})
         if self.pan_files is not None:
             return dump.Dump(self.read_pan(self.pan_files), {PAN: len(self.pan_files)})
+        return self.read_whole(self._tables())
+
+    @property
+    def is_dump(self) -> bool:
+        """Whether it is posts that are still to be read, and not PAN input."""
+        return self.pan_files is None and not isinstance(self.input.source, Corpus)
+
+    def _tables(self) -> "Tables":
+        from profiler.readers import dump
+
+        sources = [source for source in self.sources if source.stem.lower() != dump.FOLLOWS]
         if isinstance(self.input.source, pd.DataFrame):
-            found = dump.read_frame(self.input.source, self.reading)
-        else:
-            posts = [source for source in self.sources if source.stem.lower() != dump.FOLLOWS]
-            found = dump.read_dump(posts, self.reading, self.name)
-        found = dump.with_follows(found, self._follows(dump.FOLLOWS))
+            sources = [dump.frame_source(self.input.source, self.reading)]
+        return dump.read_tables(sources, self.reading, self.name, self._formats)
+
+    def tables_past(self, posts: int) -> "Tables | None":
+        """A dump in chunks, if it has more than this many posts. Otherwise None, and it has been read whole."""
+        tables, first = self._tables(), deque[tuple[str, pd.DataFrame]]()
+        for name, table in tables:
+            first.append((name, table))
+            if (posts := posts - len(table)) < 0:
+                return chain((first.popleft() for _ in range(len(first))), tables)
+        self.read_whole(iter(first))
+        return None
+
+    def read_whole(self, tables: "Tables") -> "Dump":
+        """Join all of a dump's chunks, and keep that as `dump`."""
+        from profiler.readers import dump
+        from profiler.readers.merge import merge
+
+        corpus, duplicates = merge(tables, self.reading.labels)
+        found = dump.with_follows(dump.Dump(corpus, dict(self._formats), duplicates), self._follows(dump.FOLLOWS))
         if self.input.history is not None:
             earlier = Opened(replace(self.input, source=self.input.history, history=None, follows=None)).corpus
             follows = earlier.follows if found.corpus.follows is None else found.corpus.follows
             found = replace(found, corpus=replace(found.corpus, earlier=earlier.posts, follows=follows))
         self.skips.report()
+        self.dump = found
         return found
 
     @property

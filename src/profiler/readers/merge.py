@@ -1,11 +1,12 @@
 """Join the posts tables of a dump's files into one corpus, where every post is there once and has ids."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
+from profiler.arrays import Array
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.languages import author_languages
 from profiler.corpus.posts import COLUMNS
@@ -17,52 +18,84 @@ logger = logging.getLogger(__name__)
 _PLATFORM_ID = 15  # Characters.
 
 
-def merge(tables: dict[str, pd.DataFrame], labels: Sequence[str]) -> tuple[Corpus, int]:
+class Files:
+    """Which file each row of a dump came from."""
+
+    def __init__(self) -> None:
+        self.starts: dict[str, int] = {}
+        self.rows = 0
+
+    def add(self, name: str, size: int) -> Array:
+        """Note a file's next rows, and give their places in the dump."""
+        self.starts.setdefault(name, self.rows)
+        self.rows += size
+        return np.arange(self.rows - size, self.rows)
+
+    def stand_ins(self, rows: pd.Index) -> pd.Series:
+        """Ids for the posts at these places, from their files and their numbers there."""
+        starts = np.array(list(self.starts.values()))
+        files = np.searchsorted(starts, rows, "right") - 1
+        prefixes = pd.array([f"{name}:row-" if len(starts) > 1 else "row-" for name in self.starts], "str")
+        return pd.Series(prefixes[files], rows) + pd.Series(rows - starts[files] + 1, rows).astype("str")
+
+
+def merge(tables: Iterable[tuple[str, pd.DataFrame]], labels: Sequence[str]) -> tuple[Corpus, int]:
     """The corpus of tidied tables by file name, and the number of duplicates that were collapsed.
 
     Where copies of a post disagree on one of `labels`, it is left without.
     """
-    table = pd.concat(tables.values(), ignore_index=True)
-    stand_ins = None
+    files = Files()
+    table = pd.concat([table.set_axis(files.add(name, len(table))) for name, table in tables]).reset_index(drop=True)
+    if needs_names(table):
+        table = name_authors(table, account_names(table))
+    table = filled(collapse(table, labels), files)
+    return corpus_of(table), files.rows - len(table)
+
+
+def filled(table: pd.DataFrame, files: Files) -> pd.DataFrame:
+    """With made-up ids for the posts and the authors that have none. The index is the rows' places in the dump."""
     if table["post_id"].hasnans:
-        prefixes = np.repeat(
-            [f"{name}:" if len(tables) > 1 else "" for name in tables], [len(t) for t in tables.values()]
-        )
-        numbers = pd.Series(np.concatenate([np.arange(1, len(t) + 1) for t in tables.values()])).astype("str")
-        stand_ins = pd.Series(prefixes, dtype="str") + "row-" + numbers
-    _name_authors(table)
-    size, table = len(table), _collapse(table, labels)
-    if stand_ins is not None:
-        table["post_id"] = table["post_id"].fillna(stand_ins)
+        table = table.assign(post_id=table["post_id"].fillna(files.stand_ins(table.index)))
     if table["author_id"].hasnans:
-        table["author_id"] = table["author_id"].fillna("author-of-" + table["post_id"])
+        table = table.assign(author_id=table["author_id"].fillna("author-of-" + table["post_id"]))
+    return table
+
+
+def corpus_of(table: pd.DataFrame) -> Corpus:
+    """The corpus of a table in which every post is there once and has ids."""
     table = table.reset_index(drop=True)
     others = table.drop(columns=list(COLUMNS)).rename(columns=lambda name: name.removeprefix(LABEL_PREFIX))
     posts = table[list(COLUMNS)]
     post_authors, ids = pd.factorize(posts["author_id"], sort=True)
     authors = pd.DataFrame({"author_id": ids, "lang": author_languages(posts, post_authors, len(ids)), "reason": None})
-    return Corpus(posts, authors, post_authors, others), size - len(table)
+    return Corpus(posts, authors, post_authors, others)
 
 
-def _name_authors(table: pd.DataFrame) -> None:
-    """Where a row has only a handle, take that handle's id from other rows, or else the handle in one spelling."""
-    if not table["author_id"].hasnans and table["repost_of_author"].dropna().str.isdigit().all():
-        return
+def needs_names(table: pd.DataFrame) -> bool:
+    """Whether some account is named by its handle alone."""
+    return bool(table["author_id"].hasnans or not table["repost_of_author"].dropna().str.isdigit().all())
+
+
+def account_names(table: pd.DataFrame) -> pd.Series:
+    """For each handle in lower case: its id from some row, or else the handle in one spelling."""
     known = table[["handle", "author_id"]].dropna(subset="handle").drop_duplicates()
     known = known.assign(key=known["handle"].str.lower())
     ids = known.dropna().drop_duplicates(["key", "author_id"])
     ids = ids.drop_duplicates("key", keep=False).set_index("key")["author_id"]  # A handle can change hands.
-    names = ids.combine_first(known.sort_values("handle").drop_duplicates("key").set_index("key")["handle"])
-    if table["author_id"].hasnans:
-        table["author_id"] = table["author_id"].fillna(table["handle"].str.lower().map(names).astype("str"))
-    originals = table["repost_of_author"].dropna()
-    if len(originals := originals[~originals.str.isdigit()]):
-        table.loc[originals.index, "repost_of_author"] = (
-            originals.str.lower().map(names).astype("str").fillna(originals)
-        )
+    return ids.combine_first(known.sort_values("handle").drop_duplicates("key").set_index("key")["handle"])
 
 
-def _collapse(table: pd.DataFrame, labels: Sequence[str]) -> pd.DataFrame:
+def name_authors(table: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
+    """With these names for the accounts that a row gives only as a handle."""
+    authors, originals = table["author_id"], table["repost_of_author"]
+    if authors.hasnans:
+        authors = authors.fillna(table["handle"].str.lower().map(names).astype("str"))
+    handles = originals[originals.notna() & ~originals.str.isdigit()]
+    named = handles.str.lower().map(names).astype("str").reindex(table.index)
+    return table.assign(author_id=authors, repost_of_author=named.fillna(originals))
+
+
+def collapse(table: pd.DataFrame, labels: Sequence[str]) -> pd.DataFrame:
     """One row for a post that was seen twice: the fullest copy. Different posts that share an id both stay."""
     unnamed = table[table["post_id"].isna() & table["created_at"].notna() & table["author_id"].notna()]
     dropped = unnamed.index[unnamed.duplicated(["author_id", "created_at", "text"])]

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -26,8 +27,8 @@ EXCEL, PARQUET, DELIMITED = (
 )
 MOST_TITLE_ROWS = 30
 MOST_SHEET_CELLS = 100_000_000
-MOST_FILE_BYTES = 4 * 2**30  # For Excel and Parquet, which are read whole.
-BATCH_ROWS = 100_000
+MOST_FILE_BYTES = 4 * 2**30  # For Excel and for compressed Parquet, which are read whole.
+BATCH_ROWS = 50_000
 
 _DELIMITERS = ",\t;|"
 _NO_DELIMITER = "\x1f"
@@ -100,10 +101,21 @@ def _check_workbook(source: Source, book: zipfile.ZipFile, stored: int) -> None:
             raise ProfilerError(f"{source.name} has a sheet of over {MOST_SHEET_CELLS:,} cells. Save it as CSV.")
 
 
-def _parquet(source: Source) -> Any:
+@contextmanager
+def _parquet(source: Source) -> Iterator[Any]:
     import pyarrow.parquet
 
-    return pyarrow.parquet.ParquetFile(pa.BufferReader(source.read(MOST_FILE_BYTES)))
+    with source.open() as stream:
+        # Parquet is read from its end, and seeking in a compressed stream unpacks it again each time.
+        seekable = isinstance(stream, io.BufferedReader | io.FileIO | io.BytesIO) and not source.compression
+        yield pyarrow.parquet.ParquetFile(
+            stream if seekable else pa.BufferReader(source.read(MOST_FILE_BYTES)), buffer_size=2**20, pre_buffer=False
+        )
+
+
+def _parquet_batches(source: Source) -> Iterator[pa.RecordBatch]:
+    with _parquet(source) as file:
+        yield from file.iter_batches(BATCH_ROWS)
 
 
 def _flattened(table: pa.Table) -> pa.Table:
@@ -116,7 +128,8 @@ def column_names(source: Source, expected: Collection[str]) -> list[str]:
     """The names in a table's header. `expected` are plain names that tell the header from a title above it."""
     if source.suffix in PARQUET:
         try:
-            return _flattened(_parquet(source).schema_arrow.empty_table()).column_names
+            with _parquet(source) as file:
+                return _flattened(file.schema_arrow.empty_table()).column_names
         except pa.ArrowException as error:
             raise ProfilerError(f"{source.name} is not readable Parquet ({error}). Copy or save it again.") from None
     if source.suffix in EXCEL:
@@ -131,7 +144,7 @@ def table_columns(
     if source.suffix in PARQUET:
         line = 1
         try:
-            for batch in _parquet(source).iter_batches(BATCH_ROWS):
+            for batch in _parquet_batches(source):
                 table = _flattened(pa.table(batch))
                 columns = {
                     name: table[name].combine_chunks() for name in table.column_names if not name.startswith("__index")

@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import pandas as pd
 import pyarrow as pa
@@ -14,12 +15,13 @@ from profiler.errors import counted
 from profiler.readers.fields import Columns
 from profiler.readers.ids import ID_COLUMNS, exact_ids, id_in_link
 from profiler.readers.mapped import LABEL_PREFIX
-from profiler.readers.times import read_times, shown_order
+from profiler.readers.times import UnclearDates, read_times, shown_order
 from profiler.readers.values import as_text, counts, flags, joined, null_where, stated, to_array, trimmed
 from profiler.work import in_parallel
 
 logger = logging.getLogger(__name__)
 
+CHUNK_ROWS = 100_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _INSTEAD = {"post_id": "made-up ids stand in", "author_id": "handles, or else made-up ids, stand in"}
 
@@ -44,13 +46,29 @@ def to_arrow(batch: pd.DataFrame | pa.Table) -> pa.Table:
 
 def tidy(
     batches: Iterable[pd.DataFrame | pa.Table], where: str, *, twitter: bool, date_order: str | None
-) -> pd.DataFrame | None:
-    """The posts table, then label columns under `LABEL_PREFIX`. Missing ids are null. None without posts."""
-    found = joined([table for table in map(to_arrow, batches) if len(table)])
-    if not found:
-        return None
+) -> Iterator[pd.DataFrame]:
+    """Chunks of the posts table, then label columns under `LABEL_PREFIX`. Missing ids are null."""
+    held: list[pa.Table] = []
+    rows, enough = 0, CHUNK_ROWS
+    for table in chain((each for each in map(to_arrow, batches) if len(each)), [None]):
+        if table is not None:
+            held, rows = [*held, table], rows + len(table)
+        if held and (table is None or rows >= enough):
+            found = joined(held)
+            date_order = date_order or shown_order(found[name] for name in found if COLUMNS.get(name) == TIME)
+            try:
+                chunk = _tidied(found, where, twitter, date_order)
+            except UnclearDates:
+                if table is None:
+                    raise
+                enough *= 2  # A later date may show the order.
+                continue
+            held, rows, enough, found = [], 0, CHUNK_ROWS, {}
+            yield chunk
+
+
+def _tidied(found: Columns, where: str, twitter: bool, date_order: str | None) -> pd.DataFrame:
     names = [name for name in COLUMNS if name in found and name not in ID_COLUMNS]
-    date_order = date_order or shown_order(found[name] for name in names if COLUMNS[name] == TIME)
     typed = in_parallel(lambda name: _typed(name, found[name], where, date_order), names, "Reading")
     columns = dict(zip(names, typed, strict=True)) | _ids(found, where)
     if "repost_of_id" in found:  # Even a ruined id says that the row is a repost.

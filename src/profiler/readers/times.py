@@ -22,6 +22,10 @@ _ZONE_NAME = re.compile(r"\d(?: ?[AP]M)? +(?!(?:UTC|GMT|Z|[AP]M)\b)([A-Z]{2,5}|[
 _EXCEL_EPOCH_DAYS = 25569
 
 
+class UnclearDates(ProfilerError):
+    """The dates so far do not show whether the day or the month comes first."""
+
+
 def read_times(column: pa.Array, date_order: str | None, where: str) -> pa.Array:
     """Times in UTC, and null for what is no time. One without a zone is taken as UTC."""
     if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
@@ -110,7 +114,7 @@ def _year_first(text: pd.Series, date_order: str | None, where: str) -> pd.Serie
     if date_order is None and len(possible) != 1 and (first != second).any():
         value = text[(first != second).idxmax()]
         doubt = "could be day first or month first" if possible else "mix day first and month first"
-        raise ProfilerError(
+        raise UnclearDates(
             f"{where}: dates such as '{value}' {doubt}. Say which with --date-order dmy or --date-order mdy."
         )
     day, month = (parts[0], parts[1]) if (date_order or [*possible, "dmy"][0]) == "dmy" else (parts[1], parts[0])

@@ -14,7 +14,6 @@ from profiler.contract import Published
 from profiler.evaluation.significance import holm, paired_p
 from profiler.results.saved import Saved, found_in, load
 
-LEVEL = 0.05
 TRIVIAL = "(trivial baseline)"
 
 

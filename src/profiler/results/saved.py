@@ -108,7 +108,7 @@ def save(result: Result, folder: Path) -> None:
     """Write a result. The scores go last, so that they never stand beside other predictions."""
     text = json.dumps(result.details | result.scores.to_dict(), indent=1) + "\n"
     with replacing(folder / SCORES) as scores, replacing(folder / PREDICTIONS) as predictions:
-        write_jsonl(result.predictions, predictions)
+        write_jsonl([result.predictions], predictions)
         scores.write_text(text, encoding="utf-8")
         (folder / SCORES).unlink(missing_ok=True)
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import pandas as pd
 
-from profiler.results.rankings import LEVEL, Leaderboard, Ranking
+from profiler.evaluation.significance import SIGNIFICANT
+from profiler.results.rankings import Leaderboard, Ranking
 from profiler.terminal import aligned
 
 Rows = Sequence[Sequence[str]]
@@ -18,7 +19,7 @@ HOW_RANKED = (
 )
 HOW_TESTED = (
     f"Intervals are 95%. p is from a paired test against the best, resampling authors, with Holm's correction for "
-    f"every pair. Under {LEVEL}, a system is behind by more than chance."
+    f"every pair. Under {SIGNIFICANT}, a system is behind by more than chance."
 )
 APART = "Published results on the official test set. That is other data, so they are not ranked with these."
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}"}

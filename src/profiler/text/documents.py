@@ -110,6 +110,10 @@ class Documents:
             self.tokens, self._table, self.posts[entries], self.starts[entries], self.ends[entries], offsets
         )
 
+    def each_post(self) -> "Documents":
+        """A document for each entry."""
+        return replace(self, offsets=np.arange(len(self.posts) + 1))
+
     def without(self, positions: Array) -> "Documents":
         """The same documents without the tokens at these positions. They get flat arrays of their own."""
         every, offsets = self.positions()

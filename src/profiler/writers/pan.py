@@ -2,8 +2,6 @@
 
 import os
 import re
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,10 +11,10 @@ from lxml import etree
 
 from profiler.contract import PanFormat, Task
 from profiler.errors import ProfilerError
+from profiler.writers.atomic import scratch
 
 # Tells our files from others', so that a rerun can delete its stale predictions and nothing else.
 _MARK = re.compile(rb"<!-- author-profiler (\S+) -->\n\Z")
-_DRAFT = ".profiler-draft-"
 _LONGEST_PREDICTION = 2048
 
 
@@ -39,7 +37,9 @@ def write_authors(folder: Path, task: Task, predictions: pd.DataFrame, genres: p
         element = etree.tostring(etree.Element("author", dict(zip(columns, row, strict=True))))
         file = os.open(f"{folder}/{row[1]}/{row[0]}.xml", os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666)
         try:
-            os.write(file, element + mark)
+            data = element + mark
+            while data:  # A disk that is nearly full takes a part, and fails only at the rest.
+                data = data[os.write(file, data) :]
         finally:
             os.close(file)
 
@@ -52,12 +52,9 @@ def task_in(prediction: bytes) -> str | None:
 @contextmanager
 def drafting(output: Path, flat: bool) -> Iterator[Path]:
     """A hidden folder to write a run in. If the block ends well, its files replace the earlier run's in `output`."""
-    output.mkdir(parents=True, exist_ok=True)
-    for abandoned in output.glob(f"{_DRAFT}*"):
-        shutil.rmtree(abandoned)
-    with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=output) as draft:
-        yield Path(draft)
-        _publish(Path(draft), output, flat)
+    with scratch(output) as draft:
+        yield draft
+        _publish(draft, output, flat)
 
 
 def _start(path: Path) -> bytes:

@@ -24,19 +24,20 @@ def writer_for(path: Path) -> Writer:
     return registry.find(Writer, path.suffix[1:].lower())
 
 
-def save_table(table: pd.DataFrame, path: Path) -> None:
-    """Write a table whole, in the format of its suffix."""
-    write = resolve(writer_for(path).write)
+def save_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: Path) -> None:
+    """Write a table, or its parts, whole and in the format of its suffix."""
+    writer, parts = writer_for(path), [table] if isinstance(table, pd.DataFrame) else table
     with replacing(path) as draft:
-        write(table, draft)
+        resolve(writer.write)(parts if writer.in_parts else pd.concat(parts, ignore_index=True), draft)
 
 
-def frame_digest(table: pd.DataFrame) -> str:
-    """A hash of a table's values."""
-    plain = table.astype({name: "str" for name in table if table[name].dtype == object})
-    return hashlib.sha256(
-        pd.util.hash_pandas_object(plain, index=False, categorize=False).to_numpy().tobytes()
-    ).hexdigest()
+def frame_digest(parts: Iterable[pd.DataFrame]) -> str:
+    """A hash of a table's values, however it is cut into parts."""
+    digest = hashlib.sha256()
+    for part in parts:
+        plain = part.astype({name: "str" for name in part if part[name].dtype == object})
+        digest.update(pd.util.hash_pandas_object(plain, index=False, categorize=False).to_numpy().tobytes())
+    return digest.hexdigest()
 
 
 def _file_digest(path: Path) -> str:
@@ -44,8 +45,10 @@ def _file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def save_run_tables(folder: Path, tables: Mapping[str, pd.DataFrame], format: str | None, tasks: Iterable[str]) -> None:
-    """Write `<task>.<format>` for each table, unless `format` is None.
+def save_run_tables(
+    folder: Path, tables: Mapping[str, Iterable[pd.DataFrame]], format: str | None, tasks: Iterable[str]
+) -> None:
+    """Write `<task>.<format>` for each table in parts, unless `format` is None.
 
     An earlier table of one of `tasks` goes if it says something else. A ledger in the folder tells which files a run
     wrote, so that no other, and none that was edited since, is deleted.
@@ -56,7 +59,10 @@ def save_run_tables(folder: Path, tables: Mapping[str, pd.DataFrame], format: st
     ledger: dict[str, list[str]] = {}
     with suppress(FileNotFoundError, ValueError):
         ledger = json.loads(path.read_text(encoding="utf-8"))
-    digests = {task: frame_digest(table.drop(columns="explanation", errors="ignore")) for task, table in tables.items()}
+    digests = {
+        task: frame_digest(part.drop(columns="explanation", errors="ignore") for part in parts)
+        for task, parts in tables.items()
+    }
     for task, table in tables.items() if format else ():
         save_table(table, folder / f"{task}.{format}")
         ledger[f"{task}.{format}"] = [digests[task], _file_digest(folder / f"{task}.{format}")]

@@ -1,6 +1,7 @@
 """Write a table as JSON Lines, CSV or Parquet."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
@@ -66,13 +67,11 @@ def _json_lines(table: pd.DataFrame) -> bytes:
     return lines
 
 
-def write_jsonl(table: pd.DataFrame, path: Path) -> None:
+def write_jsonl(parts: Iterable[pd.DataFrame], path: Path) -> None:
     """A JSON object for each row. They are put together a column at a time, which is several times faster."""
-    starts = range(0, len(table), BATCH_ROWS)
+    batches = (part.iloc[start : start + BATCH_ROWS] for part in parts for start in range(0, len(part), BATCH_ROWS))
     with path.open("wb") as file:
-        file.writelines(
-            in_parallel(lambda start: _json_lines(table.iloc[start : start + BATCH_ROWS]), starts, "Writing")
-        )
+        file.writelines(in_parallel(_json_lines, batches, "Writing"))
 
 
 def _shield(text: pd.Series) -> pd.Series:
@@ -80,8 +79,7 @@ def _shield(text: pd.Series) -> pd.Series:
     return text.mask(text.str.match(SHIELDED, na=False) & ~numbers, "'" + text)
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    """UTF-8 with the mark that tells Excel so. Lists are written as JSON."""
+def _shielded(table: pd.DataFrame) -> pd.DataFrame:
     table = _with_text_times(table)
     for name, column in table.items():
         if column.dtype == object:
@@ -90,10 +88,21 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
             )
         if column.dtype in ("str", object):
             table[name] = _shield(column.astype("str"))
-    header = _shield(pd.Series(table.columns, dtype="str")).tolist()
-    table.to_csv(path, index=False, header=header, encoding="utf-8-sig", lineterminator="\r\n")
+    return table.set_axis(_shield(pd.Series(table.columns, dtype="str")), axis=1)
 
 
-def write_parquet(table: pd.DataFrame, path: Path) -> None:
-    """Columns keep their types."""
-    table.to_parquet(path, index=False)
+def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
+    """UTF-8 with the mark that tells Excel so. Lists are written as JSON."""
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        for number, part in enumerate(parts):
+            _shielded(part).to_csv(file, index=False, header=not number, lineterminator="\r\n")
+
+
+def write_parquet(parts: Iterable[pd.DataFrame], path: Path) -> None:
+    """Columns keep their types. Empty lists do not show theirs, so all parts are looked at first."""
+    import pyarrow.parquet
+
+    schema = pa.unify_schemas([pa.Schema.from_pandas(part, False) for part in parts], promote_options="permissive")
+    with pyarrow.parquet.ParquetWriter(path, schema) as file:
+        for part in parts:
+            file.write_table(pa.Table.from_pandas(part, schema, False))

@@ -1,12 +1,10 @@
-"""What the analyses share in testing and in telling the time."""
+"""Local time, for the analyses."""
 
 import zoneinfo
 
 import pandas as pd
 
 from profiler import ProfilerError
-
-LEVEL = 0.05
 
 
 def local_times(times: pd.Series, zone: str) -> pd.Series:

@@ -1,0 +1,55 @@
+"""`profiler run` on PAN input: read, predict and write batch by batch, so that memory does not grow with the input."""
+
+import threading
+from contextlib import nullcontext
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from profiler.arrays import Array, batches_of
+from profiler.cluster import Workers
+from profiler.corpus.corpus import Corpus
+from profiler.models.batches import Tally
+from profiler.models.model import Model
+from profiler.readers.inputs import Opened
+from profiler.readers.pan import read_authors
+from profiler.writers.pan import drafting, write_authors
+
+BATCH_BYTES = 6 * 2**20
+
+
+def _proposed(job: tuple[Model, bool], corpus: Corpus) -> tuple[pd.DataFrame, pd.Series]:
+    model, explain = job
+    return model.propose(model.examples(corpus), explain=explain), corpus.authors["genre"]
+
+
+def run_pan(opened: Opened, model: Model, folder: Path | None, explain: bool, workers: Workers) -> pd.DataFrame:
+    """The table of predictions. If there is a folder, it gets an XML file for each author."""
+    files = opened.pan_files or []
+    turn = threading.Lock()  # Two threads on small files at once only trade the interpreter's lock back and forth.
+
+    def read(rows: Array) -> Corpus:
+        with turn:
+            return read_authors([files[row] for row in rows])
+
+    def write(table: pd.DataFrame, genres: pd.Series) -> pd.DataFrame:
+        if draft is not None:
+            with turn:
+                write_authors(draft, model.task, model.guess(table), genres)
+        return table
+
+    with nullcontext() if folder is None else drafting(folder, bool(model.task.pan and model.task.pan.flat)) as draft:
+        batches, job = batches_of(np.array([file.source.size for file in files]), BATCH_BYTES), (model, explain)
+        if workers.remote:
+            tables = [write(*found) for found in workers.map(_proposed, job, map(read, batches), model.task.name)]
+        else:
+            tables = list(
+                workers.map(lambda job, rows: write(*_proposed(job, read(rows))), job, batches, model.task.name)
+            )
+        if len(opened.skips.records) == len(files):
+            raise opened.skips.nothing_readable(opened.name)
+    table = pd.concat(tables, ignore_index=True)
+    opened.skips.report()
+    Tally.of(table).report(model, "got a fallback label")
+    return model.withhold(table)
