@@ -149,6 +149,8 @@ def test_drafts_are_scored_from_their_authors_history(cli, write, tmp_path, out)
     cats, law, quiet, stranger = rows = rows_of(out / "cascade.jsonl")
     assert cats["reposts"] > law["reposts"] > quiet["reposts"] and cats["size"] == "high" and stranger["size"]
     assert all(row["reposts_low"] <= row["reposts"] <= row["reposts_high"] for row in rows)
+    cli(*run[:-2])  # Without any history, everyone is taken for a usual author.
+    assert all(0.5 < row["reposts"] < 15 for row in rows_of(out / "cascade.jsonl"))
     assert "train again" in cli.fails(*run, "--set", "cuts=1,2")
 
 

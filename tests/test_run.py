@@ -68,7 +68,7 @@ def test_a_timeline_gets_the_same_answer_in_any_format_and_order(write, tmp_path
 
 def test_the_same_answer_for_any_jobs_or_batch(pan, monkeypatch):
     whole = profiler.run(pan, jobs=1)["bot-gender"]
-    monkeypatch.setattr("profiler.commands.run.BATCH_BYTES", 1)
+    monkeypatch.setattr("profiler.commands.run_pan.BATCH_BYTES", 1)
     pd.testing.assert_frame_equal(profiler.run(pan, jobs=3)["bot-gender"], whole)
 
 

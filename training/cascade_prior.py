@@ -11,7 +11,7 @@ from sklearn.linear_model import Ridge
 import profiler
 from profiler_cascade.reach import PRIOR
 from profiler_cascade.sizes import Sizing, sizes_at
-from profiler_cascade.standing import standing
+from profiler_cascade.standing import BLANK, standing
 
 POSTS_EACH = 1000
 
@@ -21,7 +21,7 @@ def fitted_prior(streams: list[profiler.Stream]) -> dict[str, float]:
     tables = []
     for stream in streams:
         sizing = Sizing().on(stream)
-        table = standing(stream, sizing)
+        table = standing(stream, sizing).drop(columns=BLANK)
         table = table.assign(above=np.log1p(sizes_at(stream, sizing)[table.index]) - table["level"]).dropna()
         tables.append((table - table.mean()).assign(weight=POSTS_EACH / len(table)))
     table = pd.concat(tables)

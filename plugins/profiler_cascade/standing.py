@@ -17,6 +17,7 @@ OWN_WEIGHT = 0.8  # Of the words paired with their author, beside the words alon
 THREAD_SECONDS = 10
 PRIOR_POSTS = 0.5  # An author's level starts as if from this many posts at everyone's level.
 BLOCK_POSTS = 25_000
+BLANK = "blank"  # Not a feature: no size of any post was known yet.
 # Saved models count these. Other marks need a new portable name.
 _MARKS = {"question": ["?", "??"], "exclamation": ["!", "!!", "!!!"], "colon": [":"], "thread": ["🧵", "thread", "1/"]}
 
@@ -73,7 +74,7 @@ def _levels(stream: Stream, sizing: Sizing) -> pd.DataFrame:
     own = _sums(stream, sizing, rows, authors).before(authors, moments)
     (known, total, squares), overall = own.total().T, everyone[:, 1] / (everyone[:, 0] + 1)
     ever = (total + PRIOR_POSTS * overall) / (known + PRIOR_POSTS)
-    table = {"known": known, "overall": overall, "ever": ever}
+    table = {"known": known, "overall": overall, "ever": ever, BLANK: 1.0 * (everyone[:, 0] == 0)}
     for name, days in (("level", 20), ("week", 5), ("day", 1)):
         weights, sums, _ = own.total(days * DAY).T
         table[name] = (sums + PRIOR_POSTS * ever) / (weights + PRIOR_POSTS)
@@ -87,6 +88,7 @@ def _numbers(stream: Stream, sizing: Sizing) -> Iterator[tuple[str, Array]]:
     authors, moments, times = stream.authors[rows], stream.moments[rows], stream.times[rows]
     form, followers = stream.describe(_form, rows), followers_of(stream, sizing, rows)
     yield from {"level": level, "spread": levels["spread"].to_numpy(), "known": np.log1p(known)}.items()
+    yield BLANK, levels[BLANK].to_numpy()
     yield from ((name, levels[name].to_numpy() - level) for name in ("overall", "ever", "week", "day"))
     # The less is known of an author, the more their followers have to say.
     stranger, reach = 1 / (1 + known), np.log1p(followers.clip(0))
@@ -152,13 +154,14 @@ def training_words(stream: Stream, rows: Array) -> csr_array:
 
 
 class Standing(Portable, name="cascade.standing/1"):
-    """It learns only whether sizes were events or counts, and keeps to that where it can."""
+    """It keeps to the kind of sizes that it was trained on, events or counts, where it can."""
 
     def __init__(self, sizes: str, lag: float, edges: str, graph: bool, followers: bool) -> None:
         self.sizing = asdict(Sizing(sizes, lag, edges, graph, followers))
 
-    def fit(self, examples: Examples, y: object = None) -> Self:
-        """Settle where sizes come from."""
+    def fit(self, examples: Examples, y: pd.DataFrame) -> Self:
+        """Settle where sizes come from, and learn the level to take where there is no history at all."""
+        self.usual_ = float(np.log1p(y["reposts"]).mean())
         self.sizing = asdict(Sizing(**self.sizing).on(examples.history.stream))
         return self
 
@@ -171,6 +174,8 @@ class Standing(Portable, name="cascade.standing/1"):
         history = examples.history
         sizing = Sizing(**self.sizing).on(history.stream)
         numbers = self.table(history.stream, sizing).reindex(history.rows, fill_value=0)
+        blank = numbers.pop(BLANK) > 0
+        numbers.loc[blank, numbers.columns.isin(["level", "stranger_level"])] = np.float32(self.usual_)
         return Described(
             numbers["level"].to_numpy(float), numbers["spread"].to_numpy(float).clip(0.3), numbers, history, sizing
         )
@@ -181,4 +186,4 @@ class AuthorMean(Standing, name="cascade.author-mean/1"):
 
     def table(self, stream: Stream, sizing: Sizing) -> pd.DataFrame:
         """That mean as the level, and the same spread for all."""
-        return stream.shared(_levels, sizing)[["ever"]].set_axis(["level"], axis=1).assign(spread=1.0)
+        return stream.shared(_levels, sizing)[["ever", BLANK]].set_axis(["level", BLANK], axis=1).assign(spread=1.0)

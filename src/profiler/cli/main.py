@@ -243,6 +243,7 @@ def program() -> None:
     # and at exit, would take a fifth of a usual run.
     gc.set_threshold(200_000, 20, 100)
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # Idle BLAS threads would spin beside the batches'.
+    os.environ.setdefault("GOMP_SPINCOUNT", "20000")  # On a busy machine, boosting's threads would spin for minutes.
     try:
         main()
     finally:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from profiler.arrays import Array
 from profiler.corpus.corpus import Corpus
@@ -46,6 +47,9 @@ def merge(tables: Iterable[tuple[str, pd.DataFrame]], labels: Sequence[str]) -> 
     """
     files = Files()
     table = pd.concat([table.set_axis(files.add(name, len(table))) for name, table in tables]).reset_index(drop=True)
+    for name in table.select_dtypes("str"):
+        if isinstance(column := pa.array(table[name]), pa.ChunkedArray):
+            table[name] = column.combine_chunks().to_pandas()  # Arrow would join the chunks again for each `take`.
     if needs_names(table):
         table = name_authors(table, account_names(table))
     table = filled(collapse(table, labels), files)
