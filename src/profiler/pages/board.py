@@ -8,6 +8,7 @@ from profiler.results.rankings import Leaderboard, Ranking
 from profiler.results.text import ACROSS, APART, HOW_RANKED, HOW_TESTED, about
 
 MOST_LABELS = 20
+_TICKS = [round(step * 10.0**power, 2) for power in range(-2, 6) for step in (1, 3)]
 FASTEST = 0.01  # Seconds, as a logarithmic axis has no zero.
 
 
@@ -33,7 +34,7 @@ def _speed(ranking: Ranking) -> go.Figure:
         )
         for place, row in enumerate(table.itertuples())
     ]
-    axis = {"type": "log", "title": "seconds to train and predict", "dtick": 1}
+    axis = {"type": "log", "title": "seconds to train and predict", "tickvals": _TICKS}
     return go.Figure(dots, {"xaxis": axis, "yaxis_title": ranking.metric, "showlegend": True})
 
 

@@ -21,7 +21,7 @@ HOW_TESTED = (
     f"Intervals are 95%. p is from a paired test against the best, resampling authors, with Holm's correction for "
     f"every pair. Under {SIGNIFICANT}, a system is behind by more than chance."
 )
-APART = "Published results on the official test set. That is other data, so they are not ranked with these."
+APART = "Published results are on the official test set. That is other data, so they stand apart, unranked."
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}"}
 _LATEX |= {">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"} | {
     mark: f"\\{mark}" for mark in "&%$#_{}"
