@@ -13,7 +13,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
     "--goemotions", type=Path, required=True, help="Its training split: text, and a column for each emotion."
 )
-parser.add_argument("--emobank", type=Path, required=True, help="Its training split: text, valence and activation.")
+parser.add_argument("--emobank", type=Path, required=True, help="Its training split, as teach.py extends it.")
 parser.add_argument("--tweets", type=Path, nargs="+", required=True, help="English corpora to mine.")
 parser.add_argument("--examples", type=Path, help="Also save the examples for affect here, as Parquet.")
 parser.add_argument("--only", choices=["emotion", "circumplex", "affect"], action="append")
