@@ -14,6 +14,7 @@ parser.add_argument(
     "--goemotions", type=Path, required=True, help="Its training split: text, and a column for each emotion."
 )
 parser.add_argument("--emobank", type=Path, required=True, help="Its training split, as teach.py extends it.")
+parser.add_argument("--taught", type=Path, help="For emotion alone: GoEmotions as teach.py extends it.")
 parser.add_argument("--tweets", type=Path, nargs="+", required=True, help="English corpora to mine.")
 parser.add_argument("--examples", type=Path, help="Also save the examples for affect here, as Parquet.")
 parser.add_argument("--only", choices=["emotion", "circumplex", "affect"], action="append")
@@ -21,7 +22,7 @@ arguments = parser.parse_args()
 folder = Path(profiler_affect.__file__).parent
 
 for task in arguments.only or ["emotion", "circumplex", "affect"]:  # The second builds on the first.
-    data = {"emotion": arguments.goemotions, "circumplex": arguments.emobank}.get(task)
+    data = {"emotion": arguments.taught or arguments.goemotions, "circumplex": arguments.emobank}.get(task)
     if data is None:
         data = affect_examples(arguments.goemotions, arguments.tweets)
         print(pd.crosstab(data["affect"], data["source"]).to_string())
