@@ -25,11 +25,11 @@ def on_disk(monkeypatch):
         with monkeypatch.context() as patch:
             for name, value in {
                 "commands.run_dump.MOST_POSTS_IN_MEMORY": 0,
-                "readers.partitions.PARTITION_POSTS": 150,
-                "readers.spill.FETCHED_ROWS": 50,
+                "disk.partitions.PARTITION_POSTS": 150,
+                "disk.spill.FETCHED_ROWS": 50,
                 "readers.tables.BATCH_ROWS": 40,
                 "readers.tidy.CHUNK_ROWS": 80,
-                "writers.spilled.PART_ROWS": 100,
+                "disk.results.PART_ROWS": 100,
             }.items():
                 patch.setattr(f"profiler.{name}", value)
             yield
@@ -121,7 +121,7 @@ def cluster():
 
 
 def test_dask_gives_the_same_even_if_a_worker_is_killed(cli, cluster, on_disk, messy, tmp_path, monkeypatch):
-    from profiler.writers.spilled import SpilledTable
+    from profiler.disk.results import SpilledTable
 
     tasks, killed, add = ("--task", "bot-gender", "--task", "affect"), [], SpilledTable.add
 

@@ -79,13 +79,13 @@ from .learn.linear import softmax as softmax
 from .learn.linear import without_empty_columns as without_empty_columns
 from .learn.ngrams import HashedNgrams as HashedNgrams
 from .learn.ngrams import Ngrams as Ngrams
-from .learn.portable import Portable as Portable
 from .learn.trees import Trees as Trees
 from .learn.tuned import FocusedSvm as FocusedSvm
 from .models.archive import load_model as load_model
 from .models.archive import shipped_model as shipped_model
 from .models.batches import predict as predict
 from .models.model import Model as Model
+from .portable import Portable as Portable
 from .predictions import label_flags as label_flags
 from .predictions import label_sets as label_sets
 from .predictions import score_columns as score_columns

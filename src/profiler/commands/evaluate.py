@@ -11,12 +11,12 @@ from profiler.contract import Task, Unit
 from profiler.corpus.examples import draw
 from profiler.errors import ProfilerError, listed
 from profiler.evaluation.matching import match, scorable, sentences
+from profiler.evaluation.runs import is_per_post, own_task_of, read_run, run_files, tables_in
 from profiler.evaluation.scores import Scores, score
 from profiler.models.model import with_labels
 from profiler.options import Settings, settle
 from profiler.readers.inputs import InputLike, Opened
 from profiler.readers.pan_truth import SEPARATOR, read_truth
-from profiler.readers.runs import is_per_post, own_task_of, read_run, run_files, tables_in
 from profiler.readers.sources import Source
 from profiler.writers.atomic import write_text
 from profiler.writers.pan import task_in

@@ -109,9 +109,9 @@ def run_dump(
         whole, seen = _predict(job, opened.corpus, jobs)
         yield {model.task.name: [whole[model.task.name]] for model in _kept(job, seen)}
         return
-    from profiler.readers.partitions import partitions
-    from profiler.readers.spill import ROW, Spill
-    from profiler.writers.spilled import SpilledTable
+    from profiler.disk.partitions import partitions
+    from profiler.disk.results import SpilledTable
+    from profiler.disk.spill import ROW, Spill
 
     with scratch(folder) as place:
         for name in ("input", "output"):

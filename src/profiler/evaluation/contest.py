@@ -15,11 +15,11 @@ from profiler.contract import System, Task
 from profiler.evaluation.cost import measuring
 from profiler.evaluation.folds import Folds
 from profiler.evaluation.matching import scorable
+from profiler.evaluation.runs import read_run, run_files
 from profiler.evaluation.scores import score
 from profiler.models.archive import versions
 from profiler.models.model import fit
 from profiler.options import Settings, among, settle
-from profiler.readers.runs import read_run, run_files
 from profiler.results.saved import FORMAT, Result, safe, variant
 
 

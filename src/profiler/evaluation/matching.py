@@ -7,7 +7,7 @@ import pandas as pd
 
 from profiler.contract import Task
 from profiler.errors import ProfilerError, listed
-from profiler.readers.runs import SavedRun
+from profiler.evaluation.runs import SavedRun
 
 logger = logging.getLogger(__name__)
 

@@ -9,9 +9,9 @@ import pandas as pd
 from scipy.sparse import csr_array, hstack
 
 from profiler.corpus.examples import Examples
-from profiler.learn.portable import Portable
 from profiler.models.archive import shipped_model
 from profiler.models.model import fit_transform
+from profiler.portable import Portable
 
 MOST_DEVIATIONS = 4
 

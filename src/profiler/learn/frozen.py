@@ -7,8 +7,8 @@ from scipy.sparse import issparse
 
 from profiler.arrays import Array
 from profiler.learn.linear import Linear, softmax
-from profiler.learn.portable import Portable
 from profiler.learn.trees import Trees
+from profiler.portable import Portable
 
 DENSE_CELLS = 2**22  # Trees need dense rows, so sparse ones are spread out this many cells at a time.
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from profiler.arrays import Array
-from profiler.learn.portable import Portable
+from profiler.portable import Portable
 
 ABSENT_CLASS = -1.5  # The margin of a class that a fold never saw.
 

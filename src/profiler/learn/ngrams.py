@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, hstack
 
 from profiler.arrays import Array, owners_of
 from profiler.corpus.examples import Examples
-from profiler.learn.portable import Portable
+from profiler.portable import Portable
 from profiler.text.counts import Counts, Sequences
 from profiler.text.documents import Documents
 from profiler.text.views import view

@@ -9,8 +9,8 @@ import pandas as pd
 from profiler.arrays import Array
 from profiler.contract import Target
 from profiler.learn.linear import softmax
-from profiler.learn.portable import Portable
 from profiler.options import call
+from profiler.portable import Portable
 from profiler.predictions import label_flags, label_sets, score_columns, scored
 
 

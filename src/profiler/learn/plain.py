@@ -10,7 +10,7 @@ from profiler.arrays import Array
 from profiler.corpus.examples import Examples
 from profiler.learn.linear import Linear, softmax, without_empty_columns
 from profiler.learn.ngrams import HashedNgrams
-from profiler.learn.portable import Portable
+from profiler.portable import Portable
 from profiler.text.documents import Documents
 
 

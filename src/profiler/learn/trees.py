@@ -8,7 +8,7 @@ import numpy as np
 
 from profiler.arrays import Array, offsets_of
 from profiler.jit import kernel
-from profiler.learn.portable import Portable
+from profiler.portable import Portable
 
 
 class Trees(Portable, name="trees/1"):

@@ -11,7 +11,7 @@ from profiler.arrays import Array
 from profiler.evaluation.splits import grouped_folds
 from profiler.learn.calibration import Calibration, best_threshold, calibrate
 from profiler.learn.linear import Linear, softmax, without_empty_columns
-from profiler.learn.portable import Portable
+from profiler.portable import Portable
 
 FOLDS = 3
 ENOUGH_HELD_OUT = 2000  # Folds are used until this many examples have been held out.

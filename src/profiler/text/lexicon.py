@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from profiler.arrays import Array
 from profiler.jit import kernel, subroutine
-from profiler.learn.portable import Portable
+from profiler.portable import Portable
 from profiler.text.characters import FOLDED
 from profiler.text.documents import Documents
 from profiler.text.scanner import FNV_PRIME, FNV_START, HASHTAG

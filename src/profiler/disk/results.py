@@ -8,7 +8,7 @@ import msgspec
 import pandas as pd
 import pyarrow as pa
 
-from profiler.readers.spill import ROW, Spill
+from profiler.disk.spill import ROW, Spill
 
 PART_ROWS = 50_000
 

@@ -6,8 +6,8 @@ import pandas as pd
 import pyarrow as pa
 
 from profiler.corpus.posts import COLUMNS, to_frame
+from profiler.disk.spill import ROW, Spill
 from profiler.readers.merge import Files, account_names, collapse, filled, name_authors, needs_names
-from profiler.readers.spill import ROW, Spill
 
 PARTITION_POSTS = 40_000
 _KEY = "(author)"

@@ -1,0 +1,1 @@
+"""Work on disk, for dumps that are larger than memory."""
