@@ -3,6 +3,7 @@
 import logging
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from profiler.contract import Task
@@ -20,15 +21,14 @@ def match(run: SavedRun, task: Task, expected: pd.DataFrame) -> pd.DataFrame:
     # In PAN one id can be two authors, in two languages.
     by_lang = "lang" in given and expected["lang"].notna().all() and (run.pan or expected.duplicated(task.keys).any())
     keys = ["lang", *task.keys] if by_lang else task.keys
-    wanted, found = (pd.MultiIndex.from_frame(table[keys].astype("str")) for table in (expected, given))
-    for kind, which in (
-        (MISSING, wanted.difference(found)),
-        (DUPLICATE, found[found.duplicated()].unique()),
-        (UNKNOWN, found.difference(wanted)),
-    ):
-        for key in which:
+    both = pd.concat([expected[keys].astype("str"), given[keys].astype("str")], ignore_index=True)
+    numbers = both.groupby(keys, sort=False, dropna=False).ngroup().to_numpy()
+    wanted, found = numbers[: len(expected)], numbers[len(expected) :]
+    asked, answered = (np.bincount(each, minlength=len(both)) for each in (wanted, found))
+    for kind, which in ((MISSING, answered == 0), (DUPLICATE, answered > 1), (UNKNOWN, asked == 0)):
+        for key in both[which[numbers]].drop_duplicates().sort_values(keys).itertuples(index=False):
             run.fault(kind, "/".join(map(str, key)))
-    return given.set_axis(found)[~found.duplicated()].reindex(wanted).reset_index(drop=True)
+    return given.set_axis(found)[~pd.Index(found).duplicated()].reindex(wanted).reset_index(drop=True)
 
 
 def sentences(faults: dict[str, list[str]]) -> tuple[str, ...]:

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
 
 from profiler.contract import PanFormat, Target, Task
 from profiler.errors import ProfilerError, listed
+from profiler.evaluation.run_tables import load_table
 from profiler.own_labels import FLAG_SET, own_task
 from profiler.readers.pan import BadXml, language_folder, parse_author, xml_parser
 from profiler.readers.sources import Reading, Source, find_sources
-from profiler.writers.tables import UNSHIELD
 
 TABLE_SUFFIXES = (".jsonl", ".parquet", ".csv")
 TIRA_TRACKING = ".tracking-results.yml"  # TIRA puts it in the output folder itself.
@@ -45,12 +44,12 @@ def tables_in(sources: list[Source]) -> dict[str, Source]:
 
 def is_per_post(source: Source) -> bool:
     """Whether a table of predictions has a row for each post."""
-    return "post_id" in _load(source)
+    return "post_id" in load_table(source)
 
 
 def own_task_of(source: Source) -> Task:
     """The task of a table of predictions for a user's own labels, as its columns show it."""
-    table = _load(source)
+    table = load_table(source)
     names = list(table)
     keys = [name for name in names if name in ("post_id", "author_id", "created_at", "lang")]
     if "reason" not in names or not keys:
@@ -111,41 +110,17 @@ def _read_xml(path: Path, sources: list[Source], task: Task, layout: PanFormat) 
     return SavedRun(pd.DataFrame(rows, columns=["author_id", "lang", *names, "file"], dtype="str"), True, run.faults)
 
 
-def _load(source: Source) -> pd.DataFrame:
-    try:
-        with source.open() as stream:
-            if source.suffix == ".parquet":
-                return pd.read_parquet(pa.BufferReader(stream.read()))
-            if source.suffix == ".jsonl":
-                return pd.DataFrame([_flat(json.loads(line)) for line in stream if line.strip()], dtype=object)
-            table = pd.read_csv(stream, dtype="str", keep_default_na=False, na_values=[""])
-            return table.apply(lambda column: column.str.replace(*UNSHIELD, regex=True))
-    except (ValueError, AttributeError, TypeError) as error:
-        raise ProfilerError(f"{source.name} is not a table of predictions ({error}). Write the run again.") from None
-
-
 def _read_table(source: Source, task: Task) -> pd.DataFrame:
-    table = _load(source)
+    texts = [*task.keys, "lang", "reason", *(target.name for target in task.targets if target.kind == "label")]
+    table = load_table(source, texts)
     if missing := [name for name in [*task.keys, *(target.name for target in task.targets)] if name not in table]:
         raise ProfilerError(f"{source.name} has no {listed(missing)}, so it is not a run of {task.name}.")
-    texts = [
-        name
-        for name in table
-        if name in (*task.keys, "lang", "reason", *(t.name for t in task.targets if t.kind == "label"))
-    ]
     scores = [name for name in table if name.startswith(tuple(f"{target.name}:" for target in task.targets))]
-    table[scores] = table[scores].apply(pd.to_numeric, errors="coerce")
+    table = table.assign(**{name: pd.to_numeric(table[name], errors="coerce") for name in scores})
     for target in task.targets:
         if target.kind == "labels" and source.suffix == ".csv":
             table[target.name] = table[target.name].astype(object).map(json.loads, na_action="ignore")
-    return table.astype(dict.fromkeys(texts, "str")).assign(file=source.parts[-1])
-
-
-def _flat(row: dict[str, object]) -> dict[str, object]:
-    scores: dict[str, dict[str, float] | None] = row.pop("scores", None) or {}  # type: ignore[assignment]
-    return row | {
-        f"{target}:{label}": value for target, each in scores.items() for label, value in (each or {}).items()
-    }
+    return table.astype({name: "str" for name in texts if name in table}).assign(file=source.parts[-1])
 
 
 def _check_labels(run: SavedRun, target: Target) -> None:
