@@ -11,7 +11,6 @@ import profiler
 from conftest import rows_of
 from profiler.corpus.examples import every
 from profiler_bot_gender.accounts import related_authors
-from profiler_bot_gender.two_stage import Chance
 
 CLASSIFIERS = ["paper", "naive-bayes", "gaussian", "complement", "logistic-regression", "random-forest"]
 
@@ -96,8 +95,8 @@ def test_timeline_features_measure_templates(cli, pan, tmp_path):
 )
 def test_plain_numbers_give_scikit_learns_probabilities(estimator):
     features = np.random.default_rng(0).random((200, 5))
-    chance = Chance(estimator, features[:150], features[:150, 0] > 0.6)
-    np.testing.assert_allclose(chance(features), estimator.predict_proba(features)[:, 1], atol=1e-4)
+    chance = profiler.Frozen(estimator.fit(features[:150], features[:150, 0] > 0.6))
+    np.testing.assert_allclose(chance(features), estimator.predict_proba(features), atol=1e-4)
 
 
 def test_boosted_trees_and_their_credit():

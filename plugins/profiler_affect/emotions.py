@@ -5,7 +5,15 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from profiler import Array, Linear, Portable, best_threshold, label_flags, label_sets, score_columns, sigmoid
+from profiler import (
+    Array,
+    Portable,
+    label_flags,
+    label_sets,
+    score_columns,
+    sigmoid,
+    weigh_flags,
+)
 from profiler_affect import EMOTIONS
 from profiler_affect.features import Cued
 from profiler_affect.weights import damped, fit_weights, svms
@@ -23,17 +31,9 @@ class Emotions(Portable, name="affect.emotions/1"):
 
     def fit(self, cued: Cued, truth: pd.DataFrame, groups: Array) -> Self:
         """Fit both levels."""
-        from sklearn.linear_model import LogisticRegression
-
         flags, dense = label_flags(truth["emotions"], EMOTIONS), damped(cued.cues)
         self.weights_, scores = fit_weights(cued, dense, CUE_SCALE, flags, svms(0.2), groups)
-        inputs = _inputs(scores, dense)
-        weights, bias = np.zeros((inputs.shape[1], len(EMOTIONS))), np.where(flags[0], 9.0, -9.0)
-        for column in np.flatnonzero(flags.any(axis=0) & ~flags.all(axis=0)):
-            fitted = LogisticRegression(C=0.5, solver="newton-cholesky").fit(inputs, flags[:, column])
-            weights[:, column], bias[column] = fitted.coef_[0], fitted.intercept_[0]
-        self.weigher_ = Linear(weights, bias)
-        self.thresholds_ = np.array(list(map(best_threshold, sigmoid(self.weigher_(inputs)).T, flags.T)))
+        self.weigher_, self.thresholds_ = weigh_flags(_inputs(scores, dense), flags, cost=0.5)
         return self
 
     def margins(self, cued: Cued) -> Array:

@@ -30,12 +30,9 @@ def post_measures(corpus: Corpus, rows: pd.Index, polarity: str) -> pd.DataFrame
     words = documents.count(np.isin(tokens.kinds, [Kind.WORD, Kind.EMOTICON]))
     rated = own & (words > 0) & ((posts["lang"].fillna("en") == "en").to_numpy() | bool(polarity))
     shares = _polarity(polarity).count(documents, longest=True) / np.where(rated, words, np.nan)[:, None]
-    opening = np.where(
-        documents.ends > documents.starts, np.append(tokens.kinds, Kind.WORD)[documents.starts], Kind.WORD
-    )
     asks = (tokens.kinds == Kind.PUNCTUATION) & np.isin(tokens.codes[tokens.starts], list(map(ord, "?¿？")))
     flags = {
-        "replies": posts["reply_to_id"].notna().to_numpy() | (opening == Kind.MENTION),
+        "replies": documents.replies(),
         "links": documents.count(tokens.kinds == Kind.LINK) > 0,
         "questions": documents.count(asks) > 0,
     }

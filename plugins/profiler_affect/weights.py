@@ -1,6 +1,5 @@
 """One linear model over the n-grams and the cues, with many outputs."""
 
-import warnings
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -27,15 +26,11 @@ def svms(cost: float) -> Solver:
     """A linear SVM for each column of flags."""
 
     def solve(features: csr_array, flags: Array) -> Linear:
-        from sklearn.svm import LinearSVC
-
         weights, bias = np.zeros((features.shape[1], flags.shape[1]), np.float32), np.where(flags[0], 1.0, -1.0)
         features = features.astype(np.float64)
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Liblinear failed to converge")
-            for column in np.flatnonzero(flags.any(axis=0) & ~flags.all(axis=0)):
-                svm = LinearSVC(C=cost, dual=True, tol=0.1, random_state=0).fit(features, flags[:, column])
-                weights[:, column], bias[column] = svm.coef_[0], svm.intercept_[0]
+        for column in np.flatnonzero(flags.any(axis=0) & ~flags.all(axis=0)):
+            svm = Linear.svm(features, flags[:, column], cost)
+            weights[:, column], bias[column] = svm.weights[:, 0], svm.bias[0]
         return Linear(weights, bias)
 
     return solve

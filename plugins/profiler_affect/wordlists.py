@@ -1,14 +1,12 @@
 """The plugin's word lists, and users' own in their place."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from profiler import ProfilerError, package_file, read_lexicon
+from profiler import ProfilerError, package_file, read_lexicon, word_lists
 from profiler_affect import AFFECTS
 
 FOLDER = Path(__file__).with_name("words")
@@ -20,14 +18,10 @@ _NORM_NAMES = {
 }
 
 
-@cache
-def _lists() -> dict[str, Any]:
-    return tomllib.loads((FOLDER / "cues.toml").read_text(encoding="utf-8"))
-
-
 def terms(name: str) -> list[str]:
     """One of the lists, or an affect's cues."""
-    return [term.strip() for term in (_lists()["affects"] if name in AFFECTS else _lists())[name].split(",")]
+    lists = word_lists(FOLDER / "cues.toml")
+    return (lists["affects"] if name in AFFECTS else lists)[name]
 
 
 @cache

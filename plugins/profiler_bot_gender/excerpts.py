@@ -46,7 +46,7 @@ def excerpts(documents: Documents, shares: Array) -> tuple[Documents, Array]:
     """
     random, tokens, owners = np.random.default_rng(0), documents.tokens, documents.owners
     own = ~documents.column("is_repost").to_numpy()
-    roots = own & (np.append(tokens.kinds, Kind.WORD)[documents.starts] != Kind.MENTION)
+    roots = own & (documents.at(tokens.kinds, 0) != Kind.MENTION)
     links = documents.hashes(Kind.LINK)
     everything = np.ones(len(own), bool)
     kinds = [

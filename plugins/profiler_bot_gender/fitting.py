@@ -1,13 +1,10 @@
 """Fit the default system. Its settings were chosen on PAN 2019's dev split and on folds that keep accounts whole."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 from scipy.sparse import hstack
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.svm import LinearSVC
 
 from profiler import Array, Linear, ProfilerError, Trees, grouped_folds, progress, without_empty_columns
 from profiler_bot_gender.stack import BOT, FEMALE, Leanings, Stack, bot_inputs, gender_inputs, ngram_scores
@@ -51,11 +48,9 @@ class _NgramFitter:
             return coefficients, 0.0
         scale, features = np.array(lengths)[self.used // self.width], self.features[chosen[self.rows]]
         features.data = features.data * scale[features.indices]
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Liblinear failed to converge")
-            svm = LinearSVC(C=cost, dual=True, tol=0.1, random_state=0).fit(features, y[rows], weights[rows])
-        coefficients[self.used] = svm.coef_[0] * scale
-        return coefficients, svm.intercept_[0]
+        svm = Linear.svm(features, y[rows], cost, weights=weights[rows])
+        coefficients[self.used] = svm.weights[:, 0] * scale
+        return coefficients, svm.bias[0]
 
     def fit(self, chosen: Array, bot: Array, female: Array, weights: Array) -> list[Linear]:
         """A model for each block, with the outputs `BOT` and `FEMALE`."""

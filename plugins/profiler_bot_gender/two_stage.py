@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from profiler import Array, Linear, Portable, Trees, scored, softmax
+from profiler import Array, Frozen, Portable, scored
 from profiler_bot_gender import GENDER, TYPE
 
 
@@ -19,32 +19,13 @@ def predictions(bot: Array, female: Array) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-class Chance(Portable, name="bot-gender.chance/1"):
-    """A fitted scikit-learn classifier of two classes, as plain numbers that give the chance of the second."""
+def _fitted(estimator: Any, features: Any, y: Array) -> Frozen | float:
+    """A stage, or its one answer if it had only one class to learn from."""
+    return Frozen(estimator.fit(features, y)) if len(np.unique(y)) > 1 else float(y.mean()) if len(y) else 0.5
 
-    def __init__(self, estimator: Any, features: Any, y: Array) -> None:
-        self.squares = False
-        self.model: Linear | Trees | float
-        if len(np.unique(y)) < 2:
-            self.model = float(y.mean()) if len(y) else 0.5
-            return
-        estimator.fit(features, y)
-        if hasattr(estimator, "estimators_"):
-            self.model = Trees.of_forest(estimator)
-        elif hasattr(estimator, "theta_"):
-            # Gaussian naive Bayes is linear in the features and their squares.
-            mean, variance, self.squares = estimator.theta_, estimator.var_, True
-            bias = np.log(estimator.class_prior_) - (np.log(variance) + mean**2 / variance).sum(axis=1) / 2
-            self.model = Linear(np.hstack([mean / variance, -0.5 / variance]).T, bias)
-        else:
-            self.model = Linear.of(estimator)
 
-    def __call__(self, features: Any) -> Array:
-        if isinstance(self.model, float):
-            return np.full(features.shape[0], self.model)
-        if isinstance(self.model, Trees):
-            return self.model(features)
-        return softmax(self.model(np.hstack([features, features**2]) if self.squares else features))[:, 1]
+def _chances(stage: Frozen | float, features: Any) -> Array:
+    return stage(features)[:, 1] if isinstance(stage, Frozen) else np.full(features.shape[0], stage)
 
 
 class TwoStage(Portable, name="bot-gender.two-stage/1"):
@@ -56,14 +37,14 @@ class TwoStage(Portable, name="bot-gender.two-stage/1"):
     def fit(self, features: Any, truth: pd.DataFrame) -> Self:
         """Fit the first stage to everyone, and the second to the humans."""
         bot, female = (truth[TYPE.name] == "bot").to_numpy(), (truth[GENDER.name] == "female").to_numpy()
-        self.bot_ = Chance(self.make(TYPE.name), features, bot)
-        self.female_ = Chance(self.make(GENDER.name), features[~bot], female[~bot])
+        self.bot_ = _fitted(self.make(TYPE.name), features, bot)
+        self.female_ = _fitted(self.make(GENDER.name), features[~bot], female[~bot])
         del self.make
         return self
 
     def predict(self, features: Any) -> pd.DataFrame:
         """Both targets with their scores."""
-        return predictions(self.bot_(features), self.female_(features))
+        return predictions(_chances(self.bot_, features), _chances(self.female_, features))
 
 
 def linear_svms() -> TwoStage:

@@ -1,26 +1,20 @@
 """Load the plugin's word lists."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from profiler import Array, Documents, Lexicon
+from profiler import Array, Documents, Lexicon, word_lists
 
+FOLDER = Path(__file__).with_name("words")
 LANGUAGES = ("en", "es")
-
-
-@cache
-def _sections(lang: str) -> dict[str, dict[str, str]]:
-    return tomllib.loads(Path(__file__).with_name("words").joinpath(f"{lang}.toml").read_text(encoding="utf-8"))
 
 
 def terms(lang: str, section: str) -> dict[str, list[str]]:
     """A section's lists. A language that has none of its own gets the English ones, for their emoji and loan words."""
-    lists = _sections(lang if lang in LANGUAGES else LANGUAGES[0]).get(section, {})
-    return {name: [term.strip() for term in text.split(",")] for name, text in lists.items()}
+    return word_lists(FOLDER / f"{lang if lang in LANGUAGES else LANGUAGES[0]}.toml").get(section, {})
 
 
 @cache

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 import profiler
 from profiler import Corpus, Findings, Unsupported
+from profiler_cascade import SIZING
 from profiler_cascade.graph import influence, rebuilt
 from profiler_cascade.metrics import SIZES, size_auc
 from profiler_cascade.sizes import NEEDS, Sizing, cuts_of, members, sizes_at, sources
@@ -57,21 +58,10 @@ def _structure(stream: profiler.Stream, sizing: Sizing) -> tuple[pd.DataFrame, d
     return shape.assign(edges=pd.Series(roots).value_counts()), tables
 
 
-def cascades(
-    corpus: Corpus,
-    predictions: object,
-    cuts: str,
-    sizes: str,
-    lag: float,
-    edges: str,
-    growth: str,
-    graph: bool,
-    followers: bool,
-    test_days: int,
-) -> Findings:
+def cascades(corpus: Corpus, predictions: object, settings: dict[str, Any], cuts: str, test_days: int) -> Findings:
     """A row for each root post, the distribution of sizes, and with events each cascade's edges."""
     stream = corpus.stream
-    sizing = Sizing(sizes, lag, edges, graph, followers).on(stream)
+    sizing = Sizing.of(settings).on(stream)
     rows = np.sort(stream.places)
     table = (
         stream.posts[["post_id", "author_id", "created_at"]]
@@ -79,7 +69,7 @@ def cascades(
         .take(rows)
         .dropna()
     )
-    if table.empty or sizes not in ("auto", sizing.sizes):
+    if table.empty or settings["sizes"] not in ("auto", sizing.sizes):
         raise Unsupported(f"There are no cascades to show: {NEEDS}.")
     table = table.astype({"reposts": int}).assign(
         size=np.array(SIZES)[np.searchsorted(cuts_of(cuts), table["reposts"])]
@@ -109,7 +99,6 @@ def cascades(
             f"and have a virtual edge to the root. {unrooted:,} more are left out, as their originals are missing."
         )
     tables["posts"] = table.sort_values("reposts", ascending=False, kind="stable", ignore_index=True)
-    settings: dict[str, Any] = {"cuts": cuts, "growth": growth} | vars(sizing)
     if test_days > 0:
         try:
             results = profiler.compare(
@@ -117,7 +106,7 @@ def cascades(
                 task="cascade",
                 system=SYSTEMS,
                 test_from=last_days(corpus, test_days),
-                settings=settings,
+                settings={option.name: settings[option.name] for option in SIZING},
                 intervals=False,
             )
             daily = pd.DataFrame({result.system: daily_auc(result) for result in results})

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 import profiler
 from profiler import Corpus, Findings, ProfilerError
+from profiler_cascade import CASCADE
 from profiler_cascade.cascades import daily_auc, daily_chart, last_days
 from profiler_cascade.daroczy import Daroczy, estimator
 from profiler_cascade.metrics import SIZES
@@ -50,25 +51,13 @@ def _useful(corpus: Corpus, settings: dict[str, Any], liwc: str) -> dict[str, pd
 
 
 def experiments(
-    corpus: Corpus,
-    predictions: object,
-    cuts: str,
-    sizes: str,
-    lag: float,
-    edges: str,
-    growth: str,
-    graph: bool,
-    followers: bool,
-    start: str,
-    end: str,
-    windows: str,
-    liwc: str,
+    corpus: Corpus, predictions: object, settings: dict[str, Any], start: str, windows: str, liwc: str
 ) -> Findings:
     """Each row of each table is a daily evaluation of the system `daroczy` over the same days."""
     if not all(days.strip().isdecimal() for days in windows.split(",")):
         raise ProfilerError(f"The windows are whole days separated by commas, such as 3,7. They cannot be '{windows}'.")
-    sizing, start = Sizing(sizes, lag, edges, graph, followers), start or last_days(corpus, 7)
-    settings: dict[str, Any] = {"cuts": cuts, "growth": growth, "end": end} | vars(sizing)
+    sizing, start = Sizing.of(settings), start or last_days(corpus, 7)
+    settings = {option.name: settings[option.name] for option in CASCADE.options}
     trials = {
         "ablation": {name: (features, PAPER_WINDOW, False) for name, features in ABLATION.items()},
         "windows": {f"{int(days)} days": (ALL, int(days), False) for days in windows.split(",")},

@@ -1,37 +1,26 @@
 """What a post looks like: the paper's orthographic set (section 4.2), and the plugin's word lists."""
 
-import tomllib
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from profiler import Documents, Kind, Lexicon
+from profiler import Documents, Kind, Lexicon, word_lists
 
+WORDS = Path(__file__).with_name("words.toml")
 MOST_HASHTAGS = 4
 _PHONE = r"(?:\+\d{1,3}[ .-]?)?(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b|\+\d[\d -]{8,14}\d\b"
 _CUT_LINK = r"https?://\S*(?:…|\.\.\.)"
 
 
-@cache
-def _lists() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
-
-
-def _terms(listed: str) -> list[str]:
-    return [term.strip() for term in listed.split(",")]
-
-
 def marks_lexicon() -> Lexicon:
     """Question and exclamation marks, like signs, and emoticons."""
-    return Lexicon({name: _terms(listed) for name, listed in _lists()["orthographic"].items()})
+    return Lexicon(word_lists(WORDS)["orthographic"])
 
 
 def modality_lexicon() -> Lexicon:
     """Swear words and weasel phrases."""
-    return Lexicon({name: _terms(_lists()[name]) for name in ("swear", "weasel")})
+    return Lexicon({name: word_lists(WORDS)[name] for name in ("swear", "weasel")})
 
 
 def orthography(posts: Documents, marks: Lexicon) -> pd.DataFrame:

@@ -1,7 +1,8 @@
 """Cascades' sizes: where they come from, when each became known, and the examples that they make."""
 
 import logging
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,11 @@ class Sizing:
     edges: str = "virtual"
     graph: bool = True
     followers: bool = True
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> "Sizing":
+        """From all of a task's or an analysis's settings."""
+        return cls(**{each.name: settings[each.name] for each in fields(cls)})
 
     def on(self, stream: Stream) -> "Sizing":
         """With `sizes` settled for a stream. Events are used if they make up half of what the platform counted."""

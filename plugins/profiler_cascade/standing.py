@@ -36,19 +36,16 @@ class Described:
 def _form(posts: Documents) -> Array:
     tokens, length = posts.tokens, posts.ends - posts.starts
     kinds, cases, widths = tokens.kinds, tokens.cases, tokens.ends - tokens.starts
-    first, second, before_last, last = (
-        np.append(kinds, 99)[np.where(length >= least, place, -1)]
-        for place, least in ((posts.starts, 1), (posts.starts + 1, 2), (posts.ends - 2, 2), (posts.ends - 1, 1))
-    )
+    first, second, before_last, last = (posts.at(kinds, place) for place in (0, 1, -2, -1))
     counts = [posts.count(kinds == kind) for kind in (Kind.MENTION, Kind.HASHTAG, Kind.LINK, Kind.EMOJI, Kind.NUMBER)]
     columns = [
-        (first == Kind.MENTION) | posts.column("reply_to_id").notna().to_numpy(),
+        posts.replies(),
         (last == Kind.LINK) * (1 + (before_last == Kind.LINK)),
         posts.count(widths * (kinds != Kind.LINK)),
         *counts,
         length,
         (first == Kind.PUNCTUATION) * (1 + (second == Kind.MENTION)),
-        np.append(cases, 99)[np.where(length > 0, posts.starts, -1)] == Case.LOWER,
+        posts.at(cases, 0) == Case.LOWER,
         posts.count(tokens.gaps == 2),
         posts.count((cases == Case.UPPER) & (widths > 2)),
         10 * posts.count(cases == Case.TITLE) / length.clip(1),

@@ -45,7 +45,7 @@ class Categories(Portable, name="values.categories/1"):
     def fit(self, worded: Worded, truth: pd.DataFrame) -> Self:
         """Fit both levels."""
         from sklearn.cluster import KMeans
-        from sklearn.linear_model import LogisticRegression, Ridge
+        from sklearn.linear_model import Ridge
 
         flags, meanings = label_flags(truth["values"], CATEGORIES), worded.meanings
         self.landmarks_ = meanings[np.random.default_rng(0).permutation(len(flags))[:LANDMARKS]].astype(np.float16)
@@ -70,15 +70,9 @@ class Categories(Portable, name="values.categories/1"):
         self.dense_ = Linear(whitening @ dense.weights, dense.bias)
 
         inputs = held_out.reshape(len(flags), -1)
-        weights, bias = np.zeros((inputs.shape[1], len(CATEGORIES))), np.where(flags[0], 9.0, -9.0)
-        for column in np.flatnonzero(flags.any(axis=0) & ~flags.all(axis=0)):
-            # A category's own two scores are penalised far less than the other categories'.
-            own = np.arange(inputs.shape[1]) % len(CATEGORIES) == column
-            scale = np.where(own, 10, 1) / (inputs.std(axis=0) + 1e-3)
-            weigher = LogisticRegression(C=0.002, solver="newton-cholesky").fit(inputs * scale, flags[:, column])
-            weights[:, column], bias[column] = weigher.coef_[0] * scale, weigher.intercept_[0]
-        self.weigher_ = Linear(weights, bias)
-        self.thresholds_ = np.array(list(map(profiler.best_threshold, sigmoid(self.weigher_(inputs)).T, flags.T)))
+        # A category's own two scores are penalised far less than the other categories'.
+        scales = (1 + 9 * np.tile(np.eye(len(CATEGORIES)), 2)) / (inputs.std(axis=0) + 1e-3)
+        self.weigher_, self.thresholds_ = profiler.weigh_flags(inputs, flags, 0.002, scales)
         return self
 
     def _near(self, meanings: Array) -> Array:

@@ -70,6 +70,7 @@ from .learn.borrowed import ShippedScores as ShippedScores
 from .learn.borrowed import Standardised as Standardised
 from .learn.calibration import best_threshold as best_threshold
 from .learn.calibration import calibrate as calibrate
+from .learn.calibration import weigh_flags as weigh_flags
 from .learn.frozen import Frozen as Frozen
 from .learn.general import general_estimator as general_estimator
 from .learn.general import general_features as general_features
@@ -117,6 +118,7 @@ from .text.tokens import tokenize as tokenize
 from .text.vectors import meanings as meanings
 from .text.vectors import word_vectors as word_vectors
 from .text.views import view as view
+from .text.wordlists import word_lists as word_lists
 from .work import in_parallel as in_parallel
 from .work import progress as progress
 from .writers.atomic import replacing as replacing

@@ -65,7 +65,7 @@ def _hours(stream: Stream) -> Events:
 
 def _form(posts: Documents) -> Array:
     kinds, length = posts.tokens.kinds, posts.ends - posts.starts
-    first = np.append(kinds, -1)[np.where(length > 0, posts.starts, -1)]
+    first = posts.at(kinds, 0)
     counts = [posts.count(kinds == kind) for kind in (Kind.MENTION, Kind.HASHTAG, Kind.LINK, Kind.EMOJI, Kind.NUMBER)]
     replies = [posts.column(name).notna() for name in ("reply_to_id", "quote_of_id")]
     return np.column_stack([*np.log1p([length, *counts]), first == Kind.MENTION, first == Kind.WORD, *replies])

@@ -77,14 +77,13 @@ def familiar(history: History, describe: Callable[[Documents], csr_array], only_
     return np.bincount(pairs, counts, len(history.rows))
 
 
-def _sums(stream: Stream, describe: Callable[[Documents], Array], only_reposts: bool) -> Events:
-    times = np.where(stream.is_repost | (not only_reposts), stream.times, np.nan)
-    return Events(stream.authors, times, stream.shared(of_posts, describe))
+def _sums(stream: Stream, describe: Callable[[Documents], Array]) -> Events:
+    return Events(stream.authors, stream.times, stream.shared(of_posts, describe))
 
 
-def profile(history: History, describe: Callable[[Documents], Array], only_reposts: bool = False) -> tuple[Array, Past]:
+def profile(history: History, describe: Callable[[Documents], Array]) -> tuple[Array, Past]:
     """For each pair, the post's row, and the rows of the account's earlier posts and reposts."""
-    events = history.stream.shared(_sums, describe, only_reposts)
+    events = history.stream.shared(_sums, describe)
     return history.stream.shared(of_posts, describe)[history.rows], history.before(events, history.accounts)
 
 

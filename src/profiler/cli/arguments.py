@@ -49,6 +49,10 @@ def reads(
         @functools.wraps(command)
         def wrapped(input: Path | None, **arguments: Any) -> None:
             how = {name: arguments.pop(name) for name in ("columns", "date_order", "follows", "history", "strict")}
+            if input is None and any(how.values()):
+                raise click.UsageError(
+                    "Options on how to read an input need one. In a suite, each entry gives its own."
+                )
             command(input=input and profiler.Input(input, **how), **arguments)
 
         return wrapped

@@ -101,7 +101,8 @@ def validate(**arguments: Any) -> None:
 @shared.settings
 def compare(input: Any, output: Any, suite: Any, test: Any, scheduler: Any, **arguments: Any) -> None:
     """Train and score several systems on the same folds."""
-    if suite and (not output or test or any(arguments.values())):
+    reading = input and any(value for name, value in vars(input).items() if name != "source")
+    if suite and (not output or test or reading or any(arguments.values())):
         raise ProfilerError(
             "--suite needs -o, and takes everything else but -i, --plugin and --scheduler from its file."
         )
@@ -232,7 +233,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except OSError as error:
         sys.exit(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
     except MemoryError:
-        sys.exit("Error: There is not enough memory. Try fewer --jobs, or a part of the input.")
+        sys.exit("Error: There is not enough memory. Try a part of the input, or `run` with fewer --jobs.")
     finally:
         logger.removeHandler(handler)
 

@@ -27,7 +27,9 @@ def _run(
 ) -> Findings:
     corpus.require(analysis.needs, f"The analysis '{analysis.name}'")
     predictions |= predict(corpus, *(shipped_model(task) for task in analysis.tasks if task not in predictions))
-    return call(analysis.run, corpus, predictions, **settings, date_order=opened.input.date_order)
+    return call(
+        analysis.run, corpus, predictions, **{**settings, "settings": settings, "date_order": opened.input.date_order}
+    )
 
 
 def analyze(

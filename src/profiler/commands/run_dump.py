@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
@@ -86,7 +86,7 @@ def _equipped(job: Job, corpus: Corpus) -> Job:
             logger.warning("Left out %s: the input has no %s.", model.task.name, listed(columns))
     if not (models := [model for model in job.models if not lacking.get(model)]):
         raise ProfilerError("No shipped model suits this input. Train one, and give it as --model.")
-    return Job(models, job.per, job.explain, job.choose)
+    return replace(job, models=models)
 
 
 @contextmanager

@@ -37,7 +37,17 @@ class Entry(msgspec.Struct, forbid_unknown_fields=True):
     dataset: str | None = None
     official: bool = False
     columns: dict[str, str] = {}
+    date_order: str | None = None
+    follows: str | None = None
+    history: str | None = None
+    strict: bool = False
     settings: Values = {}
+
+    def reading(self, root: Path, path: str) -> Input:
+        """An input with this entry's options on how to read it."""
+        follows, history = (each and root / each for each in (self.follows, self.history))
+        how: dict[str, Any] = {"columns": self.columns, "date_order": self.date_order, "strict": self.strict}
+        return Input(root / path, follows=follows or None, history=history or None, **how)
 
 
 class Suite(msgspec.Struct, forbid_unknown_fields=True):
@@ -79,17 +89,15 @@ def compare_suite(
             "%d of %d: %s on %s.", number, len(entries), entry.task or ", ".join(entry.target) or "PAN", entry.input
         )
         shared = {name: getattr(entry, name) for name in ("task", "target", "unit", "truth", "test_truth", "test_from")}
-        shared |= {"scheduler": scheduler, "test": entry.test and Input(root / entry.test, columns=entry.columns)}
+        shared |= {"scheduler": scheduler, "test": entry.test and entry.reading(root, entry.test)}
         for call in _calls(entry, root):
             try:
                 # Entries in a row on one input share its reading, its tokens and its history.
-                key = repr((entry.input, entry.columns))
+                key = repr(given := entry.reading(root, entry.input))
                 if key not in opened:
                     same = [each for each in entries if each.input == entry.input]
                     labels = [name for each in same for name in _labels(each)]
-                    opened = {
-                        key: Opened(Input(root / entry.input, columns=entry.columns), labels=labels, apart_from=output)
-                    }
+                    opened = {key: Opened(given, labels=labels, apart_from=output)}
                 results += compare(
                     opened[key], output, **shared, **call, dataset=entry.dataset, official=entry.official, resume=True
                 )

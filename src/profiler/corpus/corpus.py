@@ -1,6 +1,6 @@
 """A corpus: posts, their authors, and whatever labels and follow edges came with them."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ import pandas as pd
 from profiler.arrays import Array, offsets_of, owners_of, take_rows
 from profiler.corpus.languages import post_languages
 from profiler.errors import Unsupported
+from profiler.memo import Memo
 
 if TYPE_CHECKING:  # Reading alone needs no compiler.
     from profiler.corpus.stream import Stream
@@ -56,9 +57,9 @@ class Corpus:
         return tokenize(self.posts["text"])
 
     @cached_property
-    def kept(self) -> dict[Hashable, pd.DataFrame]:
+    def memo(self) -> Memo:
         """Tables of features that have been worked out, for `Examples.described`."""
-        return {}
+        return Memo()
 
     @cached_property
     def stream(self) -> "Stream":

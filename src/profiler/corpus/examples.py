@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,11 +13,10 @@ from profiler.corpus.corpus import Corpus
 from profiler.corpus.history import History
 from profiler.corpus.stream import BATCH_POSTS
 from profiler.errors import ProfilerError
+from profiler.memo import Made, Memo
 from profiler.options import Settings, call
 from profiler.text.documents import Documents
 from profiler.work import in_parallel
-
-Made = TypeVar("Made")
 
 REPOST = "a repost, so not the author's own words"
 TOO_LITTLE_TEXT = "too little of the author's own text"
@@ -96,17 +94,15 @@ class Examples:
         return batches_of(self.sizes, BATCH_POSTS)
 
     @cached_property
-    def _made(self) -> dict[Hashable, Any]:
-        return {}
+    def _memo(self) -> Memo:
+        return Memo()
 
     def shared(self, make: Callable[..., Made], *arguments: Hashable) -> Made:
         """`make(examples, *arguments)`, worked out once for all the models that are run on these examples.
 
         Parts that two loaded models have in common are one object, so its methods are shared too.
         """
-        if (make, arguments) not in self._made:
-            self._made[make, arguments] = make(self, *arguments)
-        return self._made[make, arguments]
+        return self._memo.get((make, arguments), lambda: make(self, *arguments))
 
     def of_posts(self, rows: Array) -> "Examples":
         """Each of these posts as an example, where `rows` are from `documents.posts`."""
@@ -116,12 +112,13 @@ class Examples:
         """Features that need no fitting, worked out in batches. Folds and systems on one corpus share them."""
         if self._corpus is not self._whole:
             return describe(self)
-        key = identity, self.unit == "author"
-        if key not in self._whole.kept:
-            whole = every("author" if self.unit == "author" else "post", self._whole)
+        whole = every("author" if self.unit == "author" else "post", self._whole)
+
+        def table() -> pd.DataFrame:
             tables = in_parallel(lambda rows: describe(whole.batch(rows)), whole.batches(), "Features")
-            self._whole.kept[key] = pd.concat(tables, ignore_index=True)
-        return self.rows_of(self._whole.kept[key])
+            return pd.concat(tables, ignore_index=True)
+
+        return self.rows_of(self._whole.memo.get((identity, whole.unit), table))
 
     def rows_of(self, table: pd.DataFrame) -> pd.DataFrame:
         """These examples' rows of a table that has one for each of the corpus's authors, or each of its posts."""

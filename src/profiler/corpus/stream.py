@@ -1,8 +1,7 @@
 """A corpus and its earlier history as one stream of posts in order of time, with accounts as numbers."""
 
-import threading
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,11 +12,10 @@ from scipy.sparse import issparse, vstack
 from profiler.arrays import Array, batches_of
 from profiler.corpus.events import DAY
 from profiler.corpus.reposts import originals
+from profiler.memo import Made, Memo
 from profiler.text.documents import Documents
 from profiler.text.tokens import tokenize
 from profiler.work import in_parallel
-
-Made = TypeVar("Made")
 
 BATCH_POSTS = 25_000
 # A platform's repost count is a snapshot from collection time. It stands for the count this long after posting.
@@ -67,8 +65,7 @@ class Stream:
         self.follows = graph.reshape(2, -1).T if edges else None
         self.originals = originals(posts, self.authors, reposted)
         self.reposted_authors = np.where(self.originals >= 0, self.authors[self.originals], reposted)
-        self._made: dict[Hashable, Any] = {}
-        self._lock = threading.RLock()
+        self._memo = Memo()
 
     def __len__(self) -> int:
         return len(self.posts)
@@ -88,10 +85,7 @@ class Stream:
 
     def shared(self, make: Callable[..., Made], *arguments: Hashable) -> Made:
         """`make(stream, *arguments)`, worked out once for all batches, folds and systems."""
-        with self._lock:
-            if (make, arguments) not in self._made:
-                self._made[make, arguments] = make(self, *arguments)
-            return self._made[make, arguments]
+        return self._memo.get((make, arguments), lambda: make(self, *arguments))
 
     def describe(self, describe: Callable[[Documents], Any], rows: Array | None = None) -> Any:
         """A dense or sparse row for each post, or for each of `rows`, from its text. It is tokenised in batches."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from profiler.arrays import Array
-from profiler.learn.linear import softmax
+from profiler.learn.linear import Linear, sigmoid, softmax
 
 # A weak prior on the scale and the offsets, without which a few separable examples would give certainty.
 USUAL_SCALE, SCALE_PULL, OFFSET_PULL = 3.0, 0.02, 0.5
@@ -46,3 +46,19 @@ def best_threshold(probabilities: Array, truth: Array, least: float = 0.05) -> f
     """
     hits = np.cumsum(truth[np.argsort(-probabilities, kind="stable")])
     return float(np.clip((hits / (np.arange(1, len(hits) + 1) + hits[-1])).max(), least, 0.5))
+
+
+def weigh_flags(inputs: Array, flags: Array, cost: float, scales: Array | None = None) -> tuple[Linear, Array]:
+    """From held-out scores to each flag's log-odds, by logistic regression, and each flag's best threshold.
+
+    `scales` has a row for each flag. An input with a larger scale is penalised less.
+    """
+    from sklearn.linear_model import LogisticRegression
+
+    weights, bias = np.zeros((inputs.shape[1], flags.shape[1])), np.where(flags[0], 9.0, -9.0)
+    for column in np.flatnonzero(flags.any(axis=0) & ~flags.all(axis=0)):
+        scale = 1 if scales is None else scales[column]
+        fitted = LogisticRegression(C=cost, solver="newton-cholesky").fit(inputs * scale, flags[:, column])
+        weights[:, column], bias[column] = fitted.coef_[0] * scale, fitted.intercept_[0]
+    weigher = Linear(weights, bias)
+    return weigher, np.array(list(map(best_threshold, sigmoid(weigher(inputs)).T, flags.T)))

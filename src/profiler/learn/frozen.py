@@ -14,11 +14,13 @@ DENSE_CELLS = 2**22  # Trees need dense rows, so sparse ones are spread out this
 
 
 class Frozen(Portable, name="frozen/1"):
-    """A linear model, an MLP with ReLU, a tree, a forest, or boosted trees with one output, XGBoost's included.
+    """A linear model, naive Bayes, an MLP with ReLU, a tree, a forest, or boosted trees with one output.
 
-    It may be a pipeline's last step, after samplers and scalers that do not centre. Calling it gives a column for each
-    of `labels`, or for a regressor one column.
+    XGBoost's are among those. It may be a pipeline's last step, after samplers and scalers that do not centre. Calling
+    it gives a column for each of `labels`, or for a regressor one column.
     """
+
+    squares = False
 
     def __init__(self, estimator: Any) -> None:
         *before, estimator = [step for _, step in estimator.steps] if hasattr(estimator, "steps") else [estimator]
@@ -34,6 +36,11 @@ class Frozen(Portable, name="frozen/1"):
             self.trees = [Trees.of_boosting(estimator)]
         elif hasattr(estimator, "get_booster"):
             self.trees = [Trees.of_xgboost(estimator)]
+        elif hasattr(estimator, "theta_"):
+            # Gaussian naive Bayes is linear in the features and their squares.
+            mean, variance, self.squares = estimator.theta_, estimator.var_, True
+            bias = np.log(estimator.class_prior_) - (np.log(variance) + mean**2 / variance).sum(axis=1) / 2
+            self.layers = [Linear(np.hstack([mean / variance, -0.5 / variance]).T, bias)]
         else:
             layers = zip(estimator.coefs_, estimator.intercepts_, strict=True) if hasattr(estimator, "coefs_") else ()
             self.layers = [Linear(*layer) for layer in layers] or [Linear.of(estimator)]
@@ -42,7 +49,7 @@ class Frozen(Portable, name="frozen/1"):
 
     def __call__(self, features: Any) -> Array:
         if self.layers:
-            outputs = self.layers[0](features)
+            outputs = self.layers[0](np.hstack([features, features**2]) if self.squares else features)
             for layer in self.layers[1:]:
                 outputs = layer(outputs.clip(0))
         else:

@@ -1,5 +1,6 @@
 """Linear models as plain arrays."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,18 @@ class Linear(Portable, name="linear/1"):
             return cls(np.atleast_2d(estimator.coef_).T, estimator.intercept_)
         origin = np.zeros((1, estimator.n_features_in_))
         return cls(estimator.feature_log_prob_.T, estimator.predict_joint_log_proba(origin)[0])
+
+    @classmethod
+    def svm(
+        cls, features: Any, y: Array, cost: float = 1.0, tol: float = 0.1, weights: Array | None = None
+    ) -> "Linear":
+        """A linear SVM that is fitted to labels, or to numbers if `y` holds floats. `weights` are the rows'."""
+        from sklearn.svm import LinearSVC, LinearSVR
+
+        estimator = (LinearSVR if y.dtype.kind == "f" else LinearSVC)(C=cost, dual=True, tol=tol, random_state=0)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Liblinear failed to converge")
+            return cls.of(estimator.fit(features, y, weights))
 
     def scaled(self, scale: float, offset: Array | float = 0.0) -> "Linear":
         """The model whose outputs are `scale` times these, plus `offset`."""

@@ -1,6 +1,5 @@
 """The general system `ngram-svm`: the usual PAN baseline, with scikit-learn's default settings."""
 
-import warnings
 from typing import Self
 
 import numpy as np
@@ -27,14 +26,9 @@ class PlainSvm(Portable, name="plain-svm/1"):
 
     def fit(self, features: csr_array, y: Array) -> Self:
         """Classify labels, or regress numbers."""
-        from sklearn.svm import LinearSVC, LinearSVR
-
-        numbers, (narrow, used) = y.dtype.kind == "f", without_empty_columns(features)
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Liblinear failed to converge")
-            svm = (LinearSVR if numbers else LinearSVC)(dual=True, tol=0.01, random_state=0).fit(narrow, y)
-        self.classes_ = None if numbers else np.asarray(svm.classes_)
-        self.linear_ = Linear.of(svm).widened(used, features.shape[1])
+        narrow, used = without_empty_columns(features)
+        self.classes_ = None if y.dtype.kind == "f" else np.unique(y)
+        self.linear_ = Linear.svm(narrow, y, tol=0.01).widened(used, features.shape[1])
         return self
 
     def predict_proba(self, features: csr_array) -> Array:

@@ -1,6 +1,5 @@
 """Linear models for sparse rows of length about 1, which choose their own settings on held-out authors."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -43,8 +42,6 @@ class FocusedSvm(Portable, name="focused-svm/1"):
     """
 
     def __init__(self, features: csr_array, y: Array, classes: int, cost: float, focus: float) -> None:
-        from sklearn.svm import LinearSVC
-
         seen, sizes = np.unique(y, return_counts=True)
         self.emphasis = None
         if focus:
@@ -59,10 +56,7 @@ class FocusedSvm(Portable, name="focused-svm/1"):
                 others = emphasis[features.indices[~signed[features.indices]]]
                 emphasis[signed] = np.sqrt(np.mean(others**2)) if others.any() else 1
             self.emphasis = emphasis.astype(np.float16).astype(np.float32)
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Liblinear failed to converge")
-            fitted = Linear.of(LinearSVC(C=cost, dual=True, tol=0.1, random_state=0).fit(self._rows(features), y))
-        self.linear = fitted.among(seen, classes)
+        self.linear = Linear.svm(self._rows(features), y, cost).among(seen, classes)
 
     def widen(self, columns: Array, width: int) -> None:
         """Take rows of this width, of which it was fitted to these columns."""

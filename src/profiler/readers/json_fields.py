@@ -16,13 +16,12 @@ from profiler.arrays import Array
 from profiler.readers.fields import Columns, Fields
 from profiler.readers.json_records import records
 from profiler.readers.sources import Source
-from profiler.readers.values import joined, to_array
+from profiler.readers.values import joined, to_array, without_surrogates
 
 NOTICE, _LINE = "(notice)", "(line)"
 BLOCKS_IN_A_BATCH = 32
 
 _STEP = re.compile(r"([^.\[]+)(?:\[([^\]]*)\])?")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 Steps = tuple[tuple[str, str], ...]  # Each a key, and what selects from a list under it.
 _FAULTS = (ValueError, msgspec.MsgspecError, RecursionError)
 
@@ -182,7 +181,7 @@ def _mended(decoder: msgspec.json.Decoder[Any], raw: bytes, source: Source, line
         return None
     try:
         value = json.loads(raw.decode(), parse_constant=lambda _: None, strict=False)
-        return decoder.decode(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+        return decoder.decode(without_surrogates(json.dumps(value, ensure_ascii=False)))
     except RecursionError:
         cause = "it is nested too deeply"
     except msgspec.ValidationError as error:

@@ -1,7 +1,6 @@
 """From what a reader yields for one file to a posts table with exact ids, UTC times and label columns."""
 
 import logging
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -16,13 +15,22 @@ from profiler.readers.fields import Columns
 from profiler.readers.ids import ID_COLUMNS, exact_ids, id_in_link
 from profiler.readers.mapped import LABEL_PREFIX
 from profiler.readers.times import UnclearDates, read_times, shown_order
-from profiler.readers.values import as_text, counts, flags, joined, null_where, stated, to_array, trimmed
+from profiler.readers.values import (
+    as_text,
+    counts,
+    flags,
+    joined,
+    null_where,
+    stated,
+    to_array,
+    trimmed,
+    without_surrogates,
+)
 from profiler.work import in_parallel
 
 logger = logging.getLogger(__name__)
 
 CHUNK_ROWS = 100_000
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _INSTEAD = {"post_id": "made-up ids stand in", "author_id": "handles, or else made-up ids, stand in"}
 
 
@@ -38,7 +46,7 @@ def to_arrow(batch: pd.DataFrame | pa.Table) -> pa.Table:
                 inner = pd.DataFrame([cell if isinstance(cell, dict) else {} for cell in cells], dtype=object)
                 nested = to_arrow(inner.add_prefix(f"{name}."))
                 columns |= dict(zip(nested.column_names, nested.columns, strict=True))
-            columns[str(name)] = to_array([_SURROGATE.sub("\ufffd", c) if isinstance(c, str) else c for c in cells])
+            columns[str(name)] = to_array([without_surrogates(c) if isinstance(c, str) else c for c in cells])
         else:
             columns[str(name)] = pa.array(column)
     return pa.table(columns)

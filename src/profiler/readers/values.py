@@ -1,6 +1,7 @@
 """Turn cells, as formats and spreadsheets spell them, into typed columns."""
 
 import math
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -14,7 +15,13 @@ from profiler.corpus.posts import TEXT
 
 _NOTHING = pa.array(["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n"], TEXT)
 _YES = pa.array(["1", "1.0", "true", "t", "yes", "y", "verdadero", "wahr", "vrai"], TEXT)
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _SCALE = {"": 1, "k": 1e3, "m": 1e6}
+
+
+def without_surrogates(text: str) -> str:
+    """Half an emoji, which Python's strings allow and UTF-8 does not, becomes the replacement character."""
+    return _SURROGATE.sub("\ufffd", text)
 
 
 def to_array(values: Sequence[Any]) -> pa.Array:

@@ -85,6 +85,18 @@ class Documents:
         running = offsets_of(chosen)
         return running[self.ends] - running[self.starts]
 
+    def at(self, values: Array, place: int) -> Array:
+        """For each entry, a flat array's value at one of its tokens: 0 is the first, -1 the last. -1 if it has none."""
+        positions = (self.ends if place < 0 else self.starts) + place
+        inside = (positions >= self.starts) & (positions < self.ends)
+        found = np.full(len(positions), -1)
+        found[inside] = values[positions[inside]]
+        return found
+
+    def replies(self) -> Array:
+        """A mask of the entries that answer a post, or that start with a mention."""
+        return self.column("reply_to_id").notna().to_numpy() | (self.at(self.tokens.kinds, 0) == Kind.MENTION)
+
     def total(self, values: Array) -> Array:
         """For each document, the sum of a value, or of a row of values, that each entry has."""
         entries = len(self.posts)
