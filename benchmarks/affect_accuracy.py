@@ -40,7 +40,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
     "labelled", type=Path, help="The folder with goemotions/, emobank/, emoevent.csv and empathetic.csv."
 )
-parser.add_argument("examples", type=Path, help="The training examples for affect, from training/affect_models.py.")
+parser.add_argument("examples", type=Path, help="The training examples for affect, from training/affect_examples.py.")
 arguments = parser.parse_args()
 
 for task, name in (("emotion", "goemotions"), ("circumplex", "emobank")):

@@ -14,6 +14,7 @@ from profiler_affect.change import change
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("dump", type=Path, help="Timelines with times.")
 parser.add_argument("--trials", type=int, default=200)
+parser.add_argument("--authors", type=int, default=85, help="In each trial. The paper has 85.")
 arguments = parser.parse_args()
 posts, random = profiler.read(arguments.dump).posts, np.random.default_rng(0)
 spans = posts.groupby("author_id")["created_at"].agg(["min", "max", "size"]).query("size >= 50")
@@ -23,9 +24,9 @@ DEFAULTS = {
 
 
 def trial(planted: bool) -> pd.DataFrame:
-    """The paper's number of authors, each with a random date. A planted shift saddens a tenth of the later posts."""
-    chosen = spans.sample(85, random_state=random)
-    dates = (chosen["min"] + (chosen["max"] - chosen["min"]) * random.random(85)).rename("date").dt.floor("s")
+    """Authors, each with a random date. A planted shift saddens a tenth of the later posts."""
+    chosen = spans.sample(arguments.authors, random_state=random)
+    dates = (chosen["min"] + (chosen["max"] - chosen["min"]) * random.random(len(chosen))).rename("date").dt.floor("s")
     timelines = posts[posts["author_id"].isin(dates.index)]
     if planted:
         shifted = (timelines["created_at"] > timelines["author_id"].map(dates)) & (random.random(len(timelines)) < 0.1)

@@ -25,7 +25,9 @@ def emoji_labelled(posts: pd.DataFrame) -> pd.DataFrame:
 
 english = profiler.read(data / "editions/pan17/en").posts
 genders = pd.read_csv(data / "editions/pan17/en/truth.txt", sep=":::", engine="python", header=None, index_col=0)[1]
-gendered = english.assign(gender=english["author_id"].map(genders.sample(800, random_state=0))).dropna(subset="gender")
+gendered = english.assign(
+    gender=english["author_id"].map(genders.sample(min(800, len(genders)), random_state=0))
+).dropna(subset="gender")
 spanish = emoji_labelled(profiler.read(data / "pan19/es").posts.query("~is_repost"))
 for title, given in {
     "Gender, 800 authors of PAN 2017": {"input": gendered, "target": "gender", "unit": "author"},

@@ -28,6 +28,7 @@ writer.close()
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("pan", type=Path, help="One language's folder of PAN XML, to draw posts from.")
 parser.add_argument("--only", nargs="+", default=["start", "commands", "large", "shapes", "report"])
+parser.add_argument("--shrink", type=int, default=1, help="Divide the sizes of the dumps by this.")
 arguments = parser.parse_args()
 
 with tempfile.TemporaryDirectory() as name:
@@ -35,6 +36,7 @@ with tempfile.TemporaryDirectory() as name:
     out, both = folder / "out", ("--task", "bot-gender", "--task", "affect")
 
     def dump(posts: int, authors: int = 0) -> Path:
+        posts = max(posts // arguments.shrink, 100)
         path, authors = folder / f"{posts}-{authors}.csv", authors or max(posts // 100, 10)
         if not path.exists():
             timed(sys.executable, "-c", PREPARE, path, str(posts), str(authors), arguments.pan)

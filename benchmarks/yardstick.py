@@ -46,7 +46,7 @@ def run(corpus: Path, model: str, output: str) -> None:
     for lang, (union, type_svm, gender_svm) in pickle.loads(Path(model).read_bytes()).items():
         files, folder = list(corpus.glob(f"{lang}/*.xml")), Path(output, lang)
         folder.mkdir(parents=True, exist_ok=True)
-        matrix = union.transform(map(document, files))
+        matrix = union.transform([document(file) for file in files])
         for file, kind, gender in zip(files, type_svm.predict(matrix), gender_svm.predict(matrix), strict=True):
             labels = {"type": kind, "gender": "bot" if kind == "bot" else gender}
             (folder / file.name).write_bytes(etree.tostring(etree.Element("author", id=file.stem, lang=lang, **labels)))

@@ -11,7 +11,7 @@ HEADINGS = {
     "Declarations": ("contract", "findings"),
     "Reading and history": ("readers", "corpus"),
     "Text": ("text",),
-    "Learning and models": ("learn", "models", "predictions"),
+    "Learning and models": ("learn", "models", "portable", "predictions"),
     "Evaluation": ("evaluation",),
     "Arrays and work": ("arrays", "jit", "work", "writers"),
 }

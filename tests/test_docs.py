@@ -1,31 +1,134 @@
-"""The examples in the README and the command reference run as written."""
+"""Every command in the README and the docs runs as written, on invented data. `.ci/run` follows the tutorial."""
 
+import functools
 import re
+import runpy
 import shlex
 import shutil
+import socket
+import subprocess
+import sys
+import tomllib
 
 import pytest
 
 import api_reference
+import invented_data
 import profiler
 from conftest import TESTS
 
 ROOT = TESTS.parent
+PAGES = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")) if path.stem != "tutorial")]
+# What makes a script small enough for a test.
+SMALL = {
+    "affect_speed": "--posts 200",
+    "change_validity": "--trials 5 --authors 10",
+    "history_speed": "--posts 2000",
+    "paired_test": "--runs 4",
+    "read_speed": "--megabytes 1",
+    "scale": "--shrink 5000",
+    "teach": "--posts 30",
+}
 
 
-@pytest.mark.parametrize("page", ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")))])
-def test_examples_run_and_links_lead_somewhere(cli, page, tmp_path, monkeypatch):
-    text = (ROOT / page).read_text(encoding="utf-8")
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+def commands_in(text):
+    """The lines of shell blocks, and whole commands within sentences."""
+    for block, inline in re.findall(
+        r"^```(?:sh|console)\n(.*?)^```|`((?:profiler \w+ -i|python \w+/)[^`$]+)`", text, re.M | re.S
+    ):
+        lines = re.findall(r"^\$ (.*)", block, re.M) or block.splitlines() or [inline]
+        yield from (command for line in lines for command in line.split(" && "))
+
+
+@pytest.fixture(scope="module")
+def inputs(tmp_path_factory):
+    return invented_data.write_inputs(tmp_path_factory.mktemp("inputs"))
+
+
+class Shell:
+    """Each method runs the program of its name."""
+
+    def __init__(self, cli, monkeypatch):
+        self.cli, self.monkeypatch, self.servers = cli, monkeypatch, []
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = str(free.getsockname()[1])
+
+    def __call__(self, command):
+        program, *words = shlex.split(
+            command.replace("10.0.0.1", "127.0.0.1").replace("8786", self.port), comments=True
+        )
+        return getattr(self, program)(*words)
+
+    def profiler(self, *words):
+        return self.cli(*words).out
+
+    def python(self, script, *words):
+        with self.monkeypatch.context() as patch:
+            patch.syspath_prepend((ROOT / script).parent)
+            patch.setattr(sys, "argv", [script, *words, *SMALL.get((ROOT / script).stem, "").split()])
+            if script.startswith("benchmarks"):
+                self._time_once(patch)
+            runpy.run_path(str(ROOT / script), run_name="__main__")
+
+    def _time_once(self, patch):
+        """Repeats are left out, and our own commands run in this process."""
+        import timing
+
+        def timed(*command, real=timing.timed, **how):
+            if list(command[:3]) != timing.PROFILER:
+                return real(*command, **how)
+            self.cli(*command[3:])
+            return timing.Cost(1, 1)
+
+        patch.setattr(timing, "timed", functools.cache(timed))
+
+    def dask(self, role, *words):
+        own = ["--port", self.port, "--dashboard-address"] if role == "scheduler" else ["--dashboard-address"]
+        command = [sys.executable, "-m", "dask", role, *words, *own, "127.0.0.1:0"]
+        self.servers.append(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+
+    def pip(self, verb, requirement):
+        """Installing needs an index, so `.ci/run` does that."""
+        extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+        assert verb == "install" and requirement in [".", *(f".[{name}]" for name in extras)]
+
+    def make(self, target):
+        assert f"make {target}\n" in (ROOT / ".ci/run").read_text()
+
+
+@pytest.fixture
+def shell(cli, inputs, write, tmp_path, monkeypatch):
+    shutil.copytree(inputs, tmp_path, dirs_exist_ok=True)
+    for name in ("examples", "benchmarks", "submissions"):
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("build"))
+    write("bin/docker", '#!/bin/sh\nif [ "$1" = build ]; then echo image > "$5"; fi').chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "cache")
     monkeypatch.chdir(tmp_path)
-    followed = page.endswith("tutorial.md")  # By .ci/tutorial.py, which installs.
-    for prompt, command in re.findall(r"^(\$ )?profiler (.*examples/.*)$", "" if followed else text, re.MULTILINE):
-        said = cli(*shlex.split(command, comments=True)).out
-        assert not prompt or said in text
-    for code in re.findall(r"^```python\n(import profiler\n.*?)^```", text, re.MULTILINE | re.DOTALL):
+    yield (made := Shell(cli, monkeypatch))
+    for server in reversed(made.servers):
+        server.terminate()
+        server.wait()
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_commands_and_examples_run(shell, page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    for command in commands_in(text):
+        said = shell(command)
+        assert f"$ {command}" not in text or said in text
+    for code in re.findall(r"^```python\n(import profiler\n.*?)^```", text, re.M | re.S):
         exec(code, {})
-    for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
-        assert (ROOT / page).parent.joinpath(link).exists()
+
+
+@pytest.mark.parametrize("page", [*PAGES, "docs/tutorial.md"])
+def test_links_lead_somewhere(page):
+    for link, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", (ROOT / page).read_text(encoding="utf-8")):
+        path = (ROOT / page).parent / link if link else ROOT / page
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
 
 
 def test_the_api_reference_is_whole_and_current():

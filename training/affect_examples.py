@@ -1,5 +1,6 @@
 """Piece together training examples for `affect`, since no corpus is labelled with all eleven."""
 
+import argparse
 import random
 import re
 from pathlib import Path
@@ -115,3 +116,14 @@ def affect_examples(goemotions: Path, corpora: list[Path]) -> pd.DataFrame:
     neutral = pd.DataFrame({"text": plain, "affect": NEUTRAL, "source": "plain tweets"})
     table = pd.concat([found, neutral, from_word_lists(plain.tolist())], ignore_index=True).assign(lang="en")
     return table.fillna({"author_id": pd.Series(np.arange(len(table)).astype(str))})
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("goemotions", type=Path, help="Its training split.")
+    parser.add_argument("output", type=Path, help="The Parquet file to write.")
+    parser.add_argument("--tweets", type=Path, nargs="+", required=True, help="English corpora to mine.")
+    arguments = parser.parse_args()
+    examples = affect_examples(arguments.goemotions, arguments.tweets)
+    examples.to_parquet(arguments.output)
+    print(pd.crosstab(examples["affect"], examples["source"]).to_string())

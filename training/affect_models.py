@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-import pandas as pd
 from affect_examples import affect_examples
 
 import profiler
@@ -16,7 +15,6 @@ parser.add_argument(
 parser.add_argument("--emobank", type=Path, required=True, help="Its training split, as teach.py extends it.")
 parser.add_argument("--taught", type=Path, help="For emotion alone: GoEmotions as teach.py extends it.")
 parser.add_argument("--tweets", type=Path, nargs="+", required=True, help="English corpora to mine.")
-parser.add_argument("--examples", type=Path, help="Also save the examples for affect here, as Parquet.")
 parser.add_argument("--only", choices=["emotion", "circumplex", "affect"], action="append")
 arguments = parser.parse_args()
 folder = Path(profiler_affect.__file__).parent
@@ -25,7 +23,4 @@ for task in arguments.only or ["emotion", "circumplex", "affect"]:  # The second
     data = {"emotion": arguments.taught or arguments.goemotions, "circumplex": arguments.emobank}.get(task)
     if data is None:
         data = affect_examples(arguments.goemotions, arguments.tweets)
-        print(pd.crosstab(data["affect"], data["source"]).to_string())
-        if arguments.examples:
-            data.to_parquet(arguments.examples)
     profiler.train(data, folder / f"{task}.model", task=task)
