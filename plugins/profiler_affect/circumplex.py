@@ -16,7 +16,6 @@ from profiler_affect.weights import damped, fit_weights
 TARGETS = ["valence", "activation"]
 NEGATED = -0.5  # A negated word counts half, the other way.
 LANDMARKS, GAMMA, PENALTY = 1200, 0.3, 0.4
-CHUNK_ROWS = 1024
 DIMENSIONS = 48
 
 
@@ -87,14 +86,15 @@ class Circumplex(Portable, name="affect.circumplex/1"):
         )
         return self
 
-    def _kernel(self, inputs: Array) -> Array:
+    def _kernel(self, inputs: Array, weights: Array | None = None) -> Array:
         rows, landmarks = (inputs - self.centre_) / self.spread_, self.landmarks_.astype(float)
-        distances = (rows**2).sum(axis=1)[:, None] - 2 * rows @ landmarks.T + (landmarks**2).sum(axis=1)
-        return np.exp(-GAMMA / rows.shape[1] * distances)
+        # The product of these two is the squared distance.
+        rows = np.column_stack([rows, (rows**2).sum(axis=1), np.ones(len(rows))])
+        others = np.column_stack([-2 * landmarks, np.ones(len(landmarks)), (landmarks**2).sum(axis=1)])
+        return profiler.nearness(rows, -GAMMA / inputs.shape[1] * others, weights)
 
     def predict(self, placed: Placed) -> pd.DataFrame:
         """Valence and activation, within the range that training saw."""
         first = self.weights_(placed.cued, placed.dense)
-        chunks = np.array_split(np.hstack([first, placed.dense]), len(first) // CHUNK_ROWS + 1)
-        second = np.vstack([self._kernel(chunk) @ self.dual_ for chunk in chunks])
+        second = self._kernel(np.hstack([first, placed.dense]), self.dual_)
         return pd.DataFrame(np.clip(first + second, self.range_[0], self.range_[1]), columns=TARGETS)

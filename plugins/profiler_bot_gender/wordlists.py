@@ -26,7 +26,7 @@ def lexicon(lang: str, *sections: str) -> Lexicon:
 def posts_with(documents: Documents, lang: str, *sections: str) -> pd.DataFrame:
     """For each document, how many of its posts use each list of these sections."""
     lists = lexicon(lang, *sections)
-    return pd.DataFrame(documents.total(lists.count(documents) > 0), columns=lists.categories)
+    return pd.DataFrame(lists.posts_with(documents), columns=lists.categories)
 
 
 def by_language(langs: pd.Series) -> dict[str, Array]:

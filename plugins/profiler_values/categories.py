@@ -14,7 +14,6 @@ from profiler_values import CATEGORIES
 LANDMARKS, GAMMA = 1000, 2.0
 NGRAM_PENALTY, KERNEL_PENALTY = 3.0, 2.0
 FOLDS = 4
-CHUNK_ROWS = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +48,7 @@ class Categories(Portable, name="values.categories/1"):
 
         flags, meanings = label_flags(truth["values"], CATEGORIES), worded.meanings
         self.landmarks_ = meanings[np.random.default_rng(0).permutation(len(flags))[:LANDMARKS]].astype(np.float16)
-        values, vectors = np.linalg.eigh(self._near(self.landmarks_.astype(np.float32)).astype(float))
+        values, vectors = np.linalg.eigh(self._near(self.landmarks_.astype(np.float32)))
         whitening = vectors / np.sqrt(values.clip(1e-3))
         ngrams, used = profiler.without_empty_columns(worded.ngrams)
         near = self._near(meanings) @ whitening
@@ -75,14 +74,12 @@ class Categories(Portable, name="values.categories/1"):
         self.weigher_, self.thresholds_ = profiler.weigh_flags(inputs, flags, 0.002, scales)
         return self
 
-    def _near(self, meanings: Array) -> Array:
-        # In double precision, since BLAS rounds by the size of the batch.
-        return np.exp(meanings @ (GAMMA * self.landmarks_.astype(float).T) - GAMMA)
+    def _near(self, meanings: Array, weights: Array | None = None) -> Array:
+        return profiler.nearness(meanings, GAMMA * self.landmarks_.astype(float), weights) * np.exp(-GAMMA)
 
     def chances(self, worded: Worded) -> Array:
         """A probability for each category."""
-        chunks = np.array_split(worded.meanings, len(worded.meanings) // CHUNK_ROWS + 1)
-        dense = np.vstack([self._near(chunk) @ self.dense_.weights for chunk in chunks]) + self.dense_.bias
+        dense = self._near(worded.meanings, self.dense_.weights) + self.dense_.bias
         return sigmoid(self.weigher_(np.hstack([self.sparse_(worded.ngrams), dense])))
 
     def predict(self, worded: Worded) -> pd.DataFrame:

@@ -74,6 +74,7 @@ from .learn.calibration import weigh_flags as weigh_flags
 from .learn.frozen import Frozen as Frozen
 from .learn.general import general_estimator as general_estimator
 from .learn.general import general_features as general_features
+from .learn.landmarks import nearness as nearness
 from .learn.linear import Linear as Linear
 from .learn.linear import sigmoid as sigmoid
 from .learn.linear import softmax as softmax

@@ -11,8 +11,10 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Each thread holds a batch in memory, and past this many the interpreter's lock leaves them waiting.
-MOST_THREADS = 8
+# Each job holds a batch in memory, and past this many the interpreter's lock leaves threads waiting.
+MOST_JOBS = 8
+# Only the command sets this. Another program's threads may hold locks that a copy of it would wait for for ever.
+may_fork = False
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
@@ -42,12 +44,17 @@ def in_order(futures: Iterator[Future[Result]], window: int) -> Iterator[Result]
         yield result
 
 
+def usual_jobs() -> int:
+    """One for each core that this process may use."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MOST_JOBS)
+
+
 def in_parallel(
     function: Callable[[Item], Result], items: Iterable[Item], label: str, jobs: int | None = None
 ) -> Iterator[Result]:
     """`function` of each item, in order, on `jobs` threads: by default one for each core."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    threads, total = jobs or min(cores, MOST_THREADS), len(items) if isinstance(items, Sized) else None
+    threads, total = jobs or usual_jobs(), len(items) if isinstance(items, Sized) else None
     if total == 1 or threads == 1:
         yield from progress(map(function, items), label, total)
         return

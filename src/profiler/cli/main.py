@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import os
 import shlex
 import sys
 from collections.abc import Iterable, Sequence
@@ -13,7 +12,7 @@ import click
 
 import profiler
 from profiler.cli import arguments as shared
-from profiler.cli import show
+from profiler.cli import process, show
 from profiler.cli.arguments import PATH, ManyTargets
 from profiler.errors import ProfilerError, counted
 
@@ -37,11 +36,14 @@ def cli() -> None:
 @click.option("--per", type=click.Choice(["author", "post"]), help="What a row is about, where a task has both.")
 @click.option("--format", metavar="jsonl|csv|parquet", help="The format of tables. PAN input gets one beside its XML.")
 @click.option("--explain", is_flag=True, help="Add the strongest features and words behind each prediction.")
-@click.option("--jobs", type=click.IntRange(1), help="The number of threads.  [default: one for each core]")
+@click.option(
+    "--jobs", type=click.IntRange(1), help="How many batches to work on at once.  [default: one for each core]"
+)
 @shared.scheduler
 @shared.settings
 def run(**arguments: Any) -> None:
     """Predict for PAN XML or a dump."""
+    process.predicting()
     profiler.run(**arguments, keep=False)
 
 
@@ -168,6 +170,7 @@ def analyze(**arguments: Any) -> None:
 @shared.settings
 def report(**arguments: Any) -> None:
     """Write one offline page: an overview, the authors and every analysis."""
+    process.predicting()
     profiler.report(**arguments)
 
 
@@ -240,11 +243,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def program() -> None:
     """`main`, as a process of its own."""
-    # Importing the numerical libraries makes a million objects that live to the end. Searching them for garbage, then
-    # and at exit, would take a fifth of a usual run.
-    gc.set_threshold(200_000, 20, 100)
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # Idle BLAS threads would spin beside the batches'.
-    os.environ.setdefault("GOMP_SPINCOUNT", "20000")  # On a busy machine, boosting's threads would spin for minutes.
+    process.tune()
     try:
         main()
     finally:

@@ -72,7 +72,7 @@ def run(
     with ExitStack() as stack:
         workers = stack.enter_context(workers_at(scheduler, jobs))
         tables: dict[str, Iterable[pd.DataFrame]] = {
-            each.task.name: [run_pan(opened, each, folder, explain, workers)] for each in in_xml
+            each.task.name: [run_pan(opened, each, folder, explain, workers, jobs)] for each in in_xml
         }
         if others := [each for each in models if each not in in_xml]:
             from profiler.commands.run_dump import Job, run_dump

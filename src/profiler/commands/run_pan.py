@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from profiler import work
 from profiler.arrays import Array, batches_of
 from profiler.cluster import Workers
 from profiler.corpus.corpus import Corpus
@@ -14,9 +15,10 @@ from profiler.models.batches import Tally
 from profiler.models.model import Model
 from profiler.readers.inputs import Opened
 from profiler.readers.pan import read_authors
+from profiler.readers.skips import Skip
 from profiler.writers.pan import drafting, write_authors
 
-BATCH_BYTES = 6 * 2**20
+BATCH_BYTES = 5 * 2**20
 
 
 def _proposed(job: tuple[Model, bool], corpus: Corpus) -> tuple[pd.DataFrame, pd.Series]:
@@ -24,9 +26,11 @@ def _proposed(job: tuple[Model, bool], corpus: Corpus) -> tuple[pd.DataFrame, pd
     return model.propose(model.examples(corpus), explain=explain), corpus.authors["genre"]
 
 
-def run_pan(opened: Opened, model: Model, folder: Path | None, explain: bool, workers: Workers) -> pd.DataFrame:
+def run_pan(
+    opened: Opened, model: Model, folder: Path | None, explain: bool, workers: Workers, jobs: int | None
+) -> pd.DataFrame:
     """The table of predictions. If there is a folder, it gets an XML file for each author."""
-    files = opened.pan_files or []
+    files, job, label = opened.pan_files or [], (model, explain), model.task.name
     turn = threading.Lock()  # Two threads on small files at once only trade the interpreter's lock back and forth.
 
     def read(rows: Array) -> Corpus:
@@ -39,14 +43,26 @@ def run_pan(opened: Opened, model: Model, folder: Path | None, explain: bool, wo
                 write_authors(draft, model.task, model.guess(table), genres)
         return table
 
+    def whole(rows: Array) -> pd.DataFrame:
+        return write(*_proposed(job, read(rows)))
+
+    def forked(rows: Array) -> tuple[pd.DataFrame, list[Skip]]:
+        opened.skips.records = []
+        return whole(rows), opened.skips.records
+
+    batches = batches_of(np.array([file.source.size for file in files]), BATCH_BYTES)
+    jobs = min(jobs or work.usual_jobs(), len(batches))
     with nullcontext() if folder is None else drafting(folder, bool(model.task.pan and model.task.pan.flat)) as draft:
-        batches, job = batches_of(np.array([file.source.size for file in files]), BATCH_BYTES), (model, explain)
         if workers.remote:
-            tables = [write(*found) for found in workers.map(_proposed, job, map(read, batches), model.task.name)]
+            tables = [write(*found) for found in workers.map(_proposed, job, map(read, batches), label)]
+        elif work.may_fork and jobs > 1 and not any(file.source.in_zip for file in files):
+            from profiler.forks import in_forks
+
+            found = list(in_forks(forked, batches, label, jobs))
+            tables = [table for table, _ in found]
+            opened.skips.records += [skip for _, skips in found for skip in skips]
         else:
-            tables = list(
-                workers.map(lambda job, rows: write(*_proposed(job, read(rows))), job, batches, model.task.name)
-            )
+            tables = list(work.in_parallel(whole, batches, label, jobs))
         if len(opened.skips.records) == len(files):
             raise opened.skips.nothing_readable(opened.name)
     table = pd.concat(tables, ignore_index=True)

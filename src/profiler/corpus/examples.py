@@ -89,6 +89,12 @@ class Examples:
         part = corpus.of_authors(taken._rows) if self.unit == "author" else corpus.of_posts(taken._rows)
         return replace(taken, _corpus=part, _rows=np.arange(len(rows)))
 
+    def beside(self, authors: "Examples") -> tuple["Examples", Array]:
+        """Of every post, those in a `batch` of whole timelines, with that batch's tokens, and their row numbers."""
+        order, offsets = self._corpus.timelines
+        rows = order[take_rows(offsets, authors._whole_rows)[0]]
+        return replace(self.take(rows), _corpus=authors._corpus, _rows=np.arange(len(rows))), rows
+
     def batches(self) -> list[Array]:
         """Row numbers for `batch`, in runs of about `BATCH_POSTS` posts."""
         return batches_of(self.sizes, BATCH_POSTS)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from profiler.arrays import Array
 from profiler.work import progress
@@ -37,6 +38,12 @@ def _identifier() -> Any:
     return identifier
 
 
+def _plainly_english(texts: pd.Series) -> pd.Series:
+    # pandas would leave this pattern to Python's matcher, which takes 50 times as long.
+    found = pc.match_substring_regex(pa.array(texts, pa.large_string()), _PLAINLY_ENGLISH)
+    return pd.Series(found.to_numpy(zero_copy_only=False), texts.index)
+
+
 def identify(text: str, sure: float) -> str | None:
     """The language of a text, if the identifier is at least this sure."""
     words = " ".join(_NOT_LANGUAGE.sub(" ", text).split())
@@ -65,7 +72,7 @@ def author_languages(posts: pd.DataFrame, post_authors: Array, authors: int) -> 
     sample = sample.groupby("author").head(SAMPLED_POSTS)
     texts = sample["text"].str[:MOST_CHARACTERS]
     # The identifier is the slowest step of reading, and would only confirm these.
-    english = texts.str.contains(_PLAINLY_ENGLISH).groupby(sample["author"]).mean() > 0.5
+    english = _plainly_english(texts).groupby(sample["author"]).mean() > 0.5
     langs[english.index[english]] = "en"
     doubtful = ~english[sample["author"]].to_numpy()
     joined = pa.table({"author": sample["author"][doubtful], "text": texts[doubtful]}).group_by(
@@ -82,7 +89,7 @@ def post_languages(posts: pd.DataFrame, author_langs: Array) -> pd.Series:
     usual = pd.Series(author_langs, posts.index, "str")
     texts = posts["text"][posts["lang"].isna() & posts["author_id"].duplicated(keep=False)].str[:MOST_CHARACTERS]
     # The identifier is the slowest step of a run. It would only confirm these, and an author's only post.
-    texts = texts[(usual[texts.index] != "en") | ~texts.str.contains(_PLAINLY_ENGLISH)]
+    texts = texts[(usual[texts.index] != "en") | ~_plainly_english(texts)]
     distinct = texts.unique()
     found = {text: identify(text, SURE_OF_POST) for text in progress(distinct, "Identifying languages")}
     return posts["lang"].fillna(texts.map(found).astype("str")).fillna(usual)

@@ -98,4 +98,4 @@ class Folds:
 
 def _digest(parts: list[Labelled]) -> str:
     table = pd.concat([part.table.assign(**{"(text)": part.examples.text_hashes()}) for part in parts])
-    return frame_digest([table.sort_values([name for name in ("author_id", "post_id", "lang") if name in table])])
+    return frame_digest(table.sort_values([name for name in ("author_id", "post_id", "lang") if name in table]))

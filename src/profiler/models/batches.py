@@ -2,21 +2,23 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from profiler.arrays import Array
-from profiler.corpus.corpus import Corpus
+from profiler.corpus.corpus import MOST_TIMELINE_POSTS, Corpus
 from profiler.corpus.examples import Examples, ready_for
-from profiler.corpus.stream import BATCH_POSTS
 from profiler.errors import counted
 from profiler.models.model import Model
 from profiler.options import call
 from profiler.work import in_parallel
 
 logger = logging.getLogger(__name__)
+
+Group = list[tuple[Model, Examples]]  # Models of the same examples.
+EVERY_AUTHOR, EVERY_POST = "every author", "every post"
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def predict(corpus: Corpus, *models: Model, explain: bool = False, jobs: int | N
 
 def predicted(corpus: Corpus, models: Sequence[Model], explain: bool, jobs: int | None) -> dict[str, pd.DataFrame]:
     """`predict`, without its report."""
-    groups: dict[str, list[tuple[Model, Examples]]] = defaultdict(list)
+    groups: dict[str, Group] = defaultdict(list)
     # Tasks on authors take the corpus of the tasks on posts, to share its tokens.
     shared = next((ready for model in models if (ready := ready_for(model.task, corpus)) is not corpus), corpus)
     for model in models:
@@ -60,22 +62,45 @@ def predicted(corpus: Corpus, models: Sequence[Model], explain: bool, jobs: int 
         alone = model.task.draw or model.task.any_language
         groups[model.task.name if alone else f"every {model.task.unit}"].append((model, examples))
     tables: dict[str, pd.DataFrame] = {}
-    whole = jobs == 1 and len(corpus.posts) <= 2 * BATCH_POSTS
+    if {EVERY_AUTHOR, EVERY_POST} <= set(groups) and groups[EVERY_AUTHOR][0][1].sizes.max() <= MOST_TIMELINE_POSTS:
+        tables |= _predict_both(groups.pop(EVERY_AUTHOR), groups.pop(EVERY_POST), explain, jobs)
     for group in groups.values():
-        tables |= _predict_group([model for model, _ in group], group[0][1], explain, jobs, whole)
+        tables |= _predict_group(group, explain, jobs)
     for model in models:
         if model.task.arrange:
             tables[model.task.name] = call(model.task.arrange, tables[model.task.name])
     return {model.task.name: tables[model.task.name] for model in models}
 
 
-def _predict_group(
-    models: Sequence[Model], examples: Examples, explain: bool, jobs: int | None, whole: bool
-) -> dict[str, pd.DataFrame]:
-    def run_batch(rows: Array) -> list[pd.DataFrame]:
-        batch = examples.take(rows) if whole else examples.batch(rows)
-        return [model.predict(batch, explain=explain and model.explains) for model in models]
+def _said(group: Group, batch: Examples, explain: bool) -> dict[str, pd.DataFrame]:
+    return {model.task.name: model.predict(batch, explain=explain and model.explains) for model, _ in group}
 
-    names = [model.task.name for model in models]
+
+def _joined(
+    run_batch: Callable[[Array], dict[str, pd.DataFrame]], examples: Examples, group: Group, jobs: int | None
+) -> dict[str, pd.DataFrame]:
+    """The batches' tables, whose indexes are their rows among the examples, as one for each task."""
+    names = [model.task.name for model, _ in group]
     found = list(in_parallel(run_batch, examples.batches(), ", ".join(names), jobs))
-    return {name: pd.concat([batch[i] for batch in found], ignore_index=True) for i, name in enumerate(names)}
+    return {name: pd.concat([batch.pop(name) for batch in found]).sort_index(ignore_index=True) for name in names}
+
+
+def _placed(tables: dict[str, pd.DataFrame], rows: Array) -> dict[str, pd.DataFrame]:
+    return {name: table.set_axis(rows) for name, table in tables.items()}
+
+
+def _predict_group(group: Group, explain: bool, jobs: int | None) -> dict[str, pd.DataFrame]:
+    examples = group[0][1]
+    return _joined(lambda rows: _placed(_said(group, examples.batch(rows), explain), rows), examples, group, jobs)
+
+
+def _predict_both(on_authors: Group, on_posts: Group, explain: bool, jobs: int | None) -> dict[str, pd.DataFrame]:
+    """Batches of whole authors serve the tasks on posts too."""
+    authors, posts = on_authors[0][1], on_posts[0][1]
+
+    def run_batch(rows: Array) -> dict[str, pd.DataFrame]:
+        batch = authors.batch(rows)
+        theirs, places = posts.beside(batch)
+        return _placed(_said(on_authors, batch, explain), rows) | _placed(_said(on_posts, theirs, explain), places)
+
+    return _joined(run_batch, authors, on_authors + on_posts, jobs)

@@ -21,6 +21,7 @@ UNKNOWN_LANGUAGE = "und"
 
 # From 2020 on, these stand for mentions, links and hashtags. They become what the tokeniser takes for such.
 _MASKS = {b"#USER#": b"@user", b"#URL#": b"https://url.invalid", b"#HASHTAG#": b"#hashtag"}
+_MASK = re.compile(b"|".join(_MASKS))
 _FORBIDDEN_REFERENCE = re.compile(
     rb"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|5[5-7]\d{3}|6553[45])|x0*(?:1?[\da-f]|d[89a-f][\da-f]{2}|fff[ef]));", re.I
 )
@@ -60,9 +61,7 @@ def parse_author(source: Source, parser: etree.XMLParser) -> etree._Element:
         data = source.read(MOST_XML_BYTES)
         if not data.strip():
             raise BadXml("the file is empty")
-        for mask, token in _MASKS.items():
-            data = data.replace(mask, token)
-        root = _parsed(data, parser)
+        root = _parsed(_MASK.sub(lambda mask: _MASKS[mask[0]], data), parser)
     except etree.XMLSyntaxError as error:
         raise BadXml(f"malformed XML ({error.msg})") from None
     except OSError as error:

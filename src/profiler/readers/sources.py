@@ -105,6 +105,13 @@ class Source:
         except OSError:
             return 0
 
+    @property
+    def in_zip(self) -> bool:
+        """Whether it is read through an archive's one open file, which other processes cannot share."""
+        return isinstance(self._open, partial) and isinstance(
+            getattr(self._open.func, "__self__", None), zipfile.ZipFile
+        )
+
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The file's bytes, decompressed."""

@@ -1,6 +1,7 @@
 """Documents: the posts, or the beginnings of posts, that make up each example."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -59,6 +60,10 @@ class Documents:
 
     def own(self) -> "Documents":
         """Only what the authors wrote themselves."""
+        return self._own
+
+    @cached_property
+    def _own(self) -> "Documents":
         return self.where(~self._are_reposts)
 
     def as_own(self) -> "Documents":
@@ -67,6 +72,10 @@ class Documents:
 
     def reposts(self) -> "Documents":
         """Only the reposts, as `comparable` cuts them."""
+        return self._reposts
+
+    @cached_property
+    def _reposts(self) -> "Documents":
         return self.where(self._are_reposts).comparable()
 
     def comparable(self) -> "Documents":

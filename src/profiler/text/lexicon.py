@@ -106,6 +106,12 @@ class Lexicon(Portable, name="lexicon/1"):
         """The summed weights of matches, with a row for each entry of the documents and a column for each category."""
         return self.total(self.find(documents, longest=longest), len(documents.posts))
 
+    def posts_with(self, documents: Documents) -> Array:
+        """For each document and category, how many of its posts have a match."""
+        found, counts = self.find(documents), np.zeros((len(documents), len(self.categories)))
+        _posts_with(found.entries, found.terms, documents.owners, self.weights, np.full(counts.shape[1], -1), counts)
+        return counts
+
     def total(self, matches: Matches, entries: int, scale: Any = 1.0) -> Array:
         """What `count` gives for these matches, each multiplied by its `scale`."""
         offsets = np.searchsorted(matches.entries, np.arange(entries + 1))
@@ -167,3 +173,12 @@ def _find(
                     count += 1
             first = following
     return count
+
+
+@kernel
+def _posts_with(entries: Array, terms: Array, owners: Array, weights: Array, latest: Array, counts: Array) -> None:
+    for match in range(len(entries)):
+        for category in range(len(latest)):
+            if weights[terms[match], category] > 0 and latest[category] != entries[match]:
+                latest[category] = entries[match]
+                counts[owners[entries[match]], category] += 1

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,13 +32,35 @@ def save_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: Path) -> None
         resolve(writer.write)(parts if writer.in_parts else pd.concat(parts, ignore_index=True), draft)
 
 
-def frame_digest(parts: Iterable[pd.DataFrame]) -> str:
-    """A hash of a table's values, however it is cut into parts."""
-    digest = hashlib.sha256()
-    for part in parts:
-        plain = part.astype({name: "str" for name in part if part[name].dtype == object})
-        digest.update(pd.util.hash_pandas_object(plain, index=False, categorize=False).to_numpy().tobytes())
-    return digest.hexdigest()
+def _row_hashes(part: pd.DataFrame) -> bytes:
+    plain = part.astype({name: "str" for name in part if part[name].dtype == object})
+    return pd.util.hash_pandas_object(plain, index=False, categorize=False).to_numpy().tobytes()
+
+
+def frame_digest(table: pd.DataFrame) -> str:
+    """A hash of a table's values."""
+    return hashlib.sha256(_row_hashes(table)).hexdigest()
+
+
+class _Digested:
+    """A table in parts, whose hash is taken while it is written, since each pass may be a sort on disk."""
+
+    def __init__(self, parts: Iterable[pd.DataFrame]) -> None:
+        self.parts, self._digest = parts, ""
+
+    def __iter__(self) -> Iterator[pd.DataFrame]:
+        digest = hashlib.sha256()
+        for part in self.parts:
+            if not self._digest:
+                digest.update(_row_hashes(part.drop(columns="explanation", errors="ignore")))
+            yield part
+        self._digest = self._digest or digest.hexdigest()
+
+    @property
+    def digest(self) -> str:
+        if not self._digest:
+            deque(self, maxlen=0)
+        return self._digest
 
 
 def _file_digest(path: Path) -> str:
@@ -59,13 +82,11 @@ def save_run_tables(
     ledger: dict[str, list[str]] = {}
     with suppress(FileNotFoundError, ValueError):
         ledger = json.loads(path.read_text(encoding="utf-8"))
-    digests = {
-        task: frame_digest(part.drop(columns="explanation", errors="ignore") for part in parts)
-        for task, parts in tables.items()
-    }
-    for task, table in tables.items() if format else ():
+    digested = {task: _Digested(parts) for task, parts in tables.items()}
+    for task, table in digested.items() if format else ():
         save_table(table, folder / f"{task}.{format}")
-        ledger[f"{task}.{format}"] = [digests[task], _file_digest(folder / f"{task}.{format}")]
+        ledger[f"{task}.{format}"] = [table.digest, _file_digest(folder / f"{task}.{format}")]
+    digests = {task: table.digest for task, table in digested.items()}
     for file in [file for file in folder.iterdir() if file.name in ledger and file.stem in tasks]:
         said, written = ledger[file.name]
         if said != digests.get(file.stem) and written == _file_digest(file):

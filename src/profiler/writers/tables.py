@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -10,7 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from profiler.arrays import Array
 from profiler.corpus.posts import TEXT
+from profiler.predictions import DECIMALS
 from profiler.work import in_parallel
 
 # What a spreadsheet would run as a formula, or round or strip as a number. An apostrophe in front keeps it text.
@@ -38,15 +41,29 @@ def _json_objects(fields: dict[str, pa.Array]) -> pa.Array:
     return pc.binary_join_element_wise(*parts, pa.scalar("}", TEXT), pa.scalar("", TEXT))
 
 
+def _json_numbers(numbers: Array) -> pa.Array:
+    text = pa.array(numbers, mask=~np.isfinite(numbers)).cast(TEXT)
+    whole = pc.utf8_is_digit(pc.utf8_ltrim(text, "-"))  # Arrow leaves out the point that tells a reader "float".
+    if not whole.true_count:
+        return text
+    return pc.if_else(whole, pc.binary_join_element_wise(text, pa.scalar("0", TEXT), pa.scalar(".", TEXT)), text)
+
+
+@cache
+def _every_score() -> tuple[Array, pa.Array]:
+    scores = np.arange(10**DECIMALS + 1) / 10**DECIMALS
+    return scores, _json_numbers(scores)
+
+
 def _json_values(column: pd.Series) -> pa.Array:
     if column.dtype == float:
-        text = pa.array(column.where(np.isfinite(column))).cast(TEXT)
-        whole = pc.utf8_is_digit(pc.utf8_ltrim(text, "-"))  # Arrow leaves out the point that tells a reader "float".
-        return (
-            pc.if_else(whole, pc.binary_join_element_wise(text, pa.scalar("0", TEXT), pa.scalar(".", TEXT)), text)
-            if whole.true_count
-            else text
-        )
+        # Most numbers are rounded scores, and looking those up is several times faster than spelling them.
+        numbers, (scores, spelled) = column.to_numpy(), _every_score()
+        missing = np.isnan(numbers)
+        places = (np.where(missing, 0, numbers).clip(0, 1) * 10**DECIMALS).round().astype(np.int32)
+        if ((scores[places] == numbers) | missing).all():
+            return spelled.take(pa.array(places, mask=missing))
+        return _json_numbers(numbers)
     lines = msgspec.json.Encoder().encode_lines(column.to_numpy(object, na_value=None).tolist())
     return pc.split_pattern(pa.array([lines[:-1]], pa.large_binary()).view(TEXT), "\n").flatten()
 
