@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: demo test lint api
 
-demo: .venv/installed
+demo: .venv/runs
 	$(BIN)/profiler run -i examples/pan -o build/demo/pan
 	$(BIN)/profiler evaluate -i build/demo/pan --truth examples/pan
 	$(BIN)/profiler run -i examples/tweets.csv -o build/demo/tweets --task bot-gender --format csv
@@ -20,8 +20,12 @@ lint: .venv/installed
 api: .venv/installed
 	$(BIN)/python tests/api_reference.py > docs/api.md
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/runs: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/installed: .venv/runs
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@

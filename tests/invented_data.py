@@ -1,6 +1,7 @@
 """A small invented copy of every input that the docs' commands name."""
 
 import shutil
+from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
@@ -91,6 +92,6 @@ def write_inputs(folder):
     _csv(
         pd.DataFrame({"author": [f"u{number}" for number in range(12)], "date": "2024-02-20"}), folder / "reviewed.csv"
     )
-    for name in ENCODERS:  # A folder of the same name is taken in place of a download.
+    for name in ENCODERS if find_spec("torch") else ():  # A folder of the same name is taken in place of a download.
         invented.tiny_encoder(folder / name, invented.labelled_posts()["text"])
     return folder

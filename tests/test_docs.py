@@ -19,6 +19,7 @@ from conftest import TESTS
 
 ROOT = TESTS.parent
 PAGES = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")) if path.stem != "tutorial")]
+NEEDS = {"docs/encoder.md": "onnxruntime", "docs/leaderboard.md": "gensim"}
 # What makes a script small enough for a test.
 SMALL = {
     "affect_speed": "--posts 200",
@@ -103,7 +104,7 @@ def shell(cli, inputs, write, tmp_path, monkeypatch):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("build"))
     write("bin/docker", '#!/bin/sh\nif [ "$1" = build ]; then echo image > "$5"; fi').chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
     yield (made := Shell(cli, monkeypatch))
     for server in reversed(made.servers):
@@ -113,6 +114,7 @@ def shell(cli, inputs, write, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_commands_and_examples_run(shell, page):
+    pytest.importorskip(NEEDS.get(page, "profiler"))
     text = (ROOT / page).read_text(encoding="utf-8")
     for command in commands_in(text):
         said = shell(command)

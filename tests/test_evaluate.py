@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import numpy as np
@@ -154,3 +155,13 @@ def test_a_dump_is_scored_over_all_its_authors(out):
     truth = posts.assign(gender=genders, type=genders.mask(genders.isin(["female", "male"]), "human"))
     profiler.run(posts, out, task="bot-gender")
     assert profiler.evaluate(out, truth)["accuracy"] == 0.75
+
+
+@pytest.mark.parametrize("ids", [[1625423379841851395, 7, 8], ["2020-01-01", "2020-01-02", "2020-01-03"]])
+def test_another_programs_json_keeps_its_ids_and_labels(write, ids):
+    days = ["2021-05-01", "2021-05-02", "2021-05-02"]
+    truth = pd.DataFrame({"post_id": list(map(str, ids)), "text": "a post", "day": days})
+    rows = [json.dumps({"post_id": id_, "day": day}) for id_, day in zip(ids, [None, *days[1:]], strict=True)]
+    run = write("theirs/day.jsonl", "\ufeff" + "\r\n\r\n".join(rows[:1] + rows[:0:-1]))
+    found = profiler.evaluate(run.parent, truth, target="day", unit="post")
+    assert (found["day_accuracy"], found.missing) == (pytest.approx(2 / 3), 1)

@@ -168,3 +168,14 @@ def test_equal_systems_are_told_apart_no_more_often_than_stated(authors, posts):
         return np.mean([paired_p(each.mean(), (drawn @ each).round(6), authors) < 0.05 for each in first - second])
 
     assert rejected(0) <= 0.055 and rejected(0.25) > 0.5
+
+
+def test_an_entry_says_how_to_read_its_input(cli, write, tmp_path, out):
+    invented.labelled_posts(60).assign(created_at="01/02/2024").to_csv(tmp_path / "posts.csv", index=False)
+    entry = '[[compare]]\ninput = "posts.csv"\ntarget = ["mood"]\nunit = "post"\nsystems = ["baseline"]\n'
+    command = "compare", "--suite", write("suite.toml", entry), "-o", out
+    assert "day first or month first" in cli.fails(*command)
+    assert "each entry gives its own" in cli.fails(*command, "--date-order", "dmy")
+    assert "from its file" in cli.fails(*command, "-i", tmp_path, "--date-order", "dmy")
+    write("suite.toml", entry + 'date_order = "dmy"')
+    assert "baseline" in cli(*command).out

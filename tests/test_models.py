@@ -9,6 +9,7 @@ import pytest
 
 import profiler
 from conftest import TESTS
+from profiler.models.archive import manifest_of
 
 SAVED = TESTS / "data" / "models"
 
@@ -18,6 +19,8 @@ SAVED = TESTS / "data" / "models"
 )
 def test_saved_models_give_their_saved_answers(path):
     """These files are never made again: a failure here means that users' models have broken too."""
+    if path.stem in ("encoder", "embedding"):
+        pytest.importorskip("onnxruntime")
     model = profiler.load_model(path)
     (found,) = profiler.run(SAVED / ("stream.csv" if model.task.draw else "posts.csv"), model=model).values()
     expected = pd.read_csv(path.with_suffix(".csv"))
@@ -28,7 +31,7 @@ def test_every_system_has_a_saved_model():
     systems = {
         each.name for plugin in profiler.plugins() for each in plugin.declarations if isinstance(each, profiler.System)
     }
-    assert systems == {profiler.load_model(path).system.name for path in SAVED.glob("format-*/*.model")}
+    assert systems == {manifest_of(path)["system"]["name"] for path in SAVED.glob("format-*/*.model")}
 
 
 def test_shipped_models_are_small_and_hold_only_numbers():

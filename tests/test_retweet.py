@@ -35,6 +35,8 @@ def test_the_default_beats_the_baseline_and_the_paper(cli, tmp_path, out):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_nothing_after_a_post_changes_its_features(system):
+    if system == "kakar-interest":
+        pytest.importorskip("gensim")
     model = profiler.train(POSTS[POSTS["created_at"] < "2024-01-06"], task="retweet", system=system)
     moment = POSTS.set_index("post_id")["created_at"]["p150"]
     whole, changed = (features(model, posts).loc[:moment] for posts in (POSTS, invented.rewritten_after(POSTS, moment)))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from profiler import Kind, Sequences, tokenize
+from profiler import Documents, Kind, Sequences, tokenize
 
 
 @pytest.mark.parametrize(
@@ -82,3 +82,11 @@ def test_ngram_counts_match_counting_by_hand(posts, n):
     padded = [post if n == 1 else [0] * (n - 1) + post + [0] for post in posts]
     grams = [tuple(post[i : i + n]) for post in padded for i in range(len(post) - n + 1)]
     assert sorted(counts.counts) == sorted(map(grams.count, set(grams)))
+
+
+@given(st.lists(st.sampled_from(["", " ", "@a", "@a #b", "one two @c"]), min_size=1), st.integers(-3, 2))
+def test_the_token_at_a_place_is_never_a_neighbours(texts, place):
+    tokens, rows = tokenize(texts), np.arange(len(texts) + 1)
+    kinds = np.split(tokens.kinds, tokens.offsets[1:-1])
+    expected = [int(each[place]) if -len(each) <= place < len(each) else -1 for each in kinds]
+    assert Documents.of(tokens, None, rows[:-1], rows).at(tokens.kinds, place).tolist() == expected

@@ -84,6 +84,7 @@ def test_the_official_f1_is_not_the_mean_of_f1s(write, out):
 
 @pytest.mark.parametrize("header", ["", "4 2\n"])
 def test_a_lexicon_grows_from_seeds_and_can_be_used(cli, write, voices, out, header):
+    pytest.importorskip("gensim")
     seeds = write("seeds.csv", "word,value\nwealthy,power\ndelight,hedonism\n")
     vectors = write("v.txt", header + "wealthy 1 0\nrich 0.9 0.1\ndelight 0 1\nzebra -1 0\n")
     cli("analyze", "value-lexicon", "-i", voices, "-o", out, "--set", f"lexicon={seeds}", "--set", f"vectors={vectors}")
@@ -96,5 +97,6 @@ def test_a_lexicon_grows_from_seeds_and_can_be_used(cli, write, voices, out, hea
 def test_a_lexicon_grows_by_our_vectors_or_by_the_posts(write, voices):
     seeds = {"lexicon": write("seeds.csv", "word,value\nwealthy,power\nfun,hedonism\n")}
     assert "affluent" in set(profiler.analyze("value-lexicon", voices, settings=seeds).tables["added"]["term"])
+    pytest.importorskip("gensim")
     added = profiler.analyze("value-lexicon", invented.network(), settings=seeds | {"vectors": "input"}).tables["added"]
     assert set(added["seed"]) == {"fun"}

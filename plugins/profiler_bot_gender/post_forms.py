@@ -84,7 +84,8 @@ def _forms(
                         row[CONTRACTION] = 1
             elif kind == PUNCTUATION:
                 row[_MARK_COLUMNS[min(codes[starts[t]], len(_MARK_COLUMNS) - 1)]] = 1
-                row[REPEATED] = max(row[REPEATED], length > 1)
+                if length > 1:
+                    row[REPEATED] = 1
                 template = template * mix + hashes[t]
             elif kind == MENTION and previous != MENTION:
                 row[INNER_MENTION] = 1

@@ -22,7 +22,8 @@ CATEGORIES = (
     *("Benevolence: dependability", "Universalism: concern", "Universalism: nature", "Universalism: tolerance"),
     "Universalism: objectivity",
 )
-PAPERS = Extra("author-profiler[papers]", ("gensim", "imblearn", "xgboost"))
+PAPERS = Extra("author-profiler[papers]", ("imblearn", "xgboost"))
+WORD2VEC = Extra("author-profiler[word2vec]", ("gensim",))
 LEXICON = Option("lexicon", "", "Your own lexicon of values, in place of the Personal Values Dictionary.")
 
 VALUES = Task(

@@ -7,7 +7,7 @@ import pandas as pd
 
 import profiler
 from profiler import Corpus, Findings, ProfilerError, counted
-from profiler_values import PAPERS
+from profiler_values import WORD2VEC
 from profiler_values.dictionary import value_words
 from profiler_values.word2vec import train_word2vec
 
@@ -17,7 +17,7 @@ def _vectors(corpus: Corpus, source: str) -> pd.DataFrame:
         return profiler.word_vectors().drop(columns=["weight", "polarity"])
     if source == "input":
         return train_word2vec(corpus.posts["text"][~corpus.posts["is_repost"]])
-    PAPERS.require("Reading word vectors")
+    WORD2VEC.require("Reading word vectors")
     from gensim.models import KeyedVectors
 
     with Path(source).open("rb") as file:

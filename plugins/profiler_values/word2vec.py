@@ -6,14 +6,14 @@ from collections.abc import Iterable
 import pandas as pd
 
 from profiler import Unsupported
-from profiler_values import PAPERS
+from profiler_values import WORD2VEC
 
 WORD = r"[#@]?[^\W\d_][\w']+"
 
 
 def train_word2vec(texts: Iterable[str], dimensions: int = 100) -> pd.DataFrame:
     """A row for each word that is used a few times. One thread and a fixed hash give the same vectors every time."""
-    PAPERS.require("Training word2vec")
+    WORD2VEC.require("Training word2vec")
     from gensim.models import Word2Vec
 
     plain = pd.Series(list(texts), dtype=object).str.lower().str.replace(r"\S+://\S+", " ", regex=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
-from importlib.util import find_spec
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -89,8 +89,10 @@ def load_plugin(path: str | Path) -> Plugin:
 
 
 def _imported(path: Path) -> ModuleType:
-    module = sys.modules[path.stem] = ModuleType(path.stem)
-    module.__file__ = str(path)
+    spec = spec_from_file_location(path.stem, path)
+    assert spec is not None
+    module = sys.modules[path.stem] = module_from_spec(spec)
+    # Not through the loader, whose cache would miss an edit within the same second.
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
     return module
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from profiler import Evaluator, Extra, Option, System, Target, Task, accuracy, auc, average_precision, of_label
-from profiler_values import LEXICON, PAPERS
+from profiler_values import LEXICON, WORD2VEC
 from profiler_values.retweet.periods import Periods
 
 _AT_THRESHOLD = (
@@ -82,5 +82,5 @@ DECLARATIONS = (
         _NRC,
         Option("topics", 20, "The number of LDA topics."),
     ),
-    _paper("kakar-interest", "InterestModel", "word2vec similarity to the account's posts", extra=PAPERS),
+    _paper("kakar-interest", "InterestModel", "word2vec similarity to the account's posts", extra=WORD2VEC),
 )
