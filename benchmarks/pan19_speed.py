@@ -1,11 +1,19 @@
 """Time `train` and `run` on PAN 2019 beside the yardstick, as whole processes, and score both on the dev split."""
 
 import argparse
+import os
 import sys
 import tempfile
 from pathlib import Path
 
-from timing import PROFILER, median, timed
+from timing import PROFILER, Cost, median, shared_peak, timed
+
+PARSE = """
+import glob, sys
+from lxml import etree
+for path in glob.glob(glob.escape(sys.argv[1]) + "/*/*.xml"):
+    [post.text for post in etree.parse(path).iter("document")]
+"""
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
@@ -14,6 +22,15 @@ parser.add_argument(
 parser.add_argument("--yardstick", type=Path, default=Path(__file__).with_name("yardstick.py"))
 arguments = parser.parse_args()
 corpus, yardstick = arguments.corpus, [sys.executable, arguments.yardstick]
+
+
+def cold(run: list[str | Path], folder: Path) -> Cost:
+    """On one core, with no compiled code, and with the corpus out of the system's file cache."""
+    for path in corpus.glob("*/*.xml"):
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    return timed(*run, folder / "out", one_core=True, NUMBA_CACHE_DIR=str(folder / "compiled"))
+
 
 with tempfile.TemporaryDirectory() as folder:
     work = Path(folder)
@@ -24,12 +41,14 @@ with tempfile.TemporaryDirectory() as folder:
     rows = {
         "train": (their_train, median(timed(*train) for _ in range(3))),
         "run": (their_run, median(timed(*run, work / f"ours{i}") for i in range(5))),
-        "run, cold cache": (their_run, timed(*run, work / "cold", NUMBA_CACHE_DIR=str(work / "cache"))),
+        "only parsing the XML": (their_run, median(timed(sys.executable, "-c", PARSE, corpus) for _ in range(5))),
     }
     if sys.platform == "linux":
         rows["run, one core"] = their_run, median(timed(*run, work / f"one{i}", one_core=True) for i in range(3))
+        rows["run, one core, cold caches"] = their_run, median(cold(run, work / f"cold{i}") for i in range(3))
+        print(f"run, all its processes together: {shared_peak(*run, work / 'all'):,.0f} MB")
     for name, (theirs, ours) in rows.items():
-        print(f"{name}: yardstick {theirs}; profiler {ours}; {theirs.seconds / ours.seconds:.1f}x")
+        print(f"{name}: {ours}; yardstick {theirs}; {theirs.seconds / ours.seconds:.1f}x")
 
     import profiler  # Not before, since a child's peak memory starts from its parent's.
 

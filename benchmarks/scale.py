@@ -1,8 +1,9 @@
-"""Time every command on tiny, usual and ten-times inputs, and start-up beside Python's own imports."""
+"""Time every command and its Python call on tiny, usual and ten-times inputs, and start-up beside Python's own imports."""
 
 import argparse
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from timing import PROFILER, median, timed
@@ -25,9 +26,11 @@ for start in range(0, size, 250_000):
 writer.close()
 """
 
+SIZES = (100, 20_000, 200_000)
+
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("pan", type=Path, help="One language's folder of PAN XML, to draw posts from.")
-parser.add_argument("--only", nargs="+", default=["start", "commands", "large", "shapes", "report"])
+parser.add_argument("--only", nargs="+", default=["start", "commands", "large", "shapes", "report", "calls"])
 parser.add_argument("--shrink", type=int, default=1, help="Divide the sizes of the dumps by this.")
 arguments = parser.parse_args()
 
@@ -55,7 +58,7 @@ with tempfile.TemporaryDirectory() as name:
         rounds = [[timed(*command) for command in starts.values()] for _ in range(7)]
         for title, costs in zip(starts, zip(*rounds, strict=True), strict=True):
             print(f"{title}: {median(costs)}", flush=True)
-    for posts in (100, 20_000, 200_000) if "commands" in arguments.only else ():
+    for posts in SIZES if "commands" in arguments.only else ():
         own, given = ("--target", "team", "--unit", "author"), ("-i", dump(posts))
         for title, command in {
             "run": ("run", *given, "-o", out),
@@ -79,3 +82,25 @@ with tempfile.TemporaryDirectory() as name:
     if "report" in arguments.only:
         cost = timed(*PROFILER, "report", "-i", dump(1_000_000, 50_000), "-o", page := Path("build/million.html"))
         print(f"report, a million posts: {cost}; {page} has {page.stat().st_size / 1e6:.1f} MB")
+    if "calls" in arguments.only:
+        import profiler  # Last, since a child's peak memory starts from its parent's.
+
+        own, model, run = {"target": "team", "unit": "author"}, folder / "model", folder / "own"
+        calls = {
+            "run": lambda path: profiler.run(path, out),
+            "train": lambda path: profiler.train(path, model, **own),
+            "run --model": lambda path: profiler.run(path, run, model=model),
+            "evaluate": lambda path: profiler.evaluate(run, path),
+            "validate": lambda path: profiler.validate(out, path),
+            "compare": lambda path: profiler.compare(path, folder / path.stem, system="linear", **own),
+            "leaderboard": lambda path: profiler.leaderboard(folder / path.stem, folder / "board.html"),
+            "features": lambda path: profiler.features(path, folder / "features.csv"),
+            "convert": lambda path: profiler.convert(path, folder / "posts.parquet"),
+            "analyze moods": lambda path: profiler.analyze("moods", path, folder / "moods"),
+            "report": lambda path: profiler.report(path, folder / "report.html"),
+        }
+        for posts in (101, *SIZES):  # The first pays for the imports.
+            for title, call in calls.items():
+                path, start = dump(posts), time.perf_counter()
+                call(path)
+                print(f"{title} in Python, {posts:,} posts: {time.perf_counter() - start:.2f} s", flush=True)

@@ -6,8 +6,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 PROFILER = [sys.executable, "-m", "profiler"]
 
@@ -21,7 +24,7 @@ class Cost(NamedTuple):
 
 
 def timed(*command: str | Path, one_core: bool = False, **environment: str) -> Cost:
-    """The wall time and peak memory of one run of a command."""
+    """The wall time of one run of a command, and the peak memory of its largest process."""
     pin = (lambda: os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})) if one_core else None
     start = time.perf_counter()
     process = subprocess.Popen(command, env=os.environ | environment, preexec_fn=pin, stdout=subprocess.DEVNULL)
@@ -35,3 +38,13 @@ def median(runs: Iterable[Cost]) -> Cost:
     """The median time and the highest peak of several runs."""
     costs = list(runs)
     return Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+
+
+def shared_peak(*command: str | Path) -> float:
+    """The peak megabytes of a command and its children together, with shared pages counted once. It needs Linux."""
+    process, peak = psutil.Popen(command, stdout=subprocess.DEVNULL), 0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(each.memory_full_info().pss for each in [process, *process.children()]))
+        time.sleep(0.01)
+    return peak / 2**20

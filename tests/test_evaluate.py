@@ -165,3 +165,13 @@ def test_another_programs_json_keeps_its_ids_and_labels(write, ids):
     run = write("theirs/day.jsonl", "\ufeff" + "\r\n\r\n".join(rows[:1] + rows[:0:-1]))
     found = profiler.evaluate(run.parent, truth, target="day", unit="post")
     assert (found["day_accuracy"], found.missing) == (pytest.approx(2 / 3), 1)
+
+
+def test_a_run_and_its_truth_as_a_spreadsheet_saves_them(write):
+    truth = write("truth.csv", "post_id,text,stars,a,b\n1,x,1.5,1E+00,0\n2,y,2.5,0,1\n3,z,4.5,1.0,0\nTotal,,8.5,2,1\n")
+    run = write("run/stars.csv", "My run\n\nPost ID; Stars\n1.0; 1,5\n;\n2.0; 2,5\n3.0; 4,5\n").parent
+    assert profiler.evaluate(run, truth, target="stars", unit="post")["stars_rmse"] == 0
+    run = write(
+        "flags/labels.jsonl", "\n".join(json.dumps({"post_id": i + 1, "labels": [x]}) for i, x in enumerate("aba"))
+    )
+    assert profiler.evaluate(run, truth, target=["a", "b"], unit="post")["labels_macro_f1"] == 1

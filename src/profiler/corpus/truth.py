@@ -11,7 +11,7 @@ from profiler.corpus.corpus import Corpus
 from profiler.errors import ProfilerError, listed
 from profiler.predictions import label_sets
 
-_YES, _NO = ("1", "1.0", "true", "t", "yes", "y", "x"), ("0", "0.0", "false", "f", "no", "n")
+_YES, _NO = ("1", "true", "t", "yes", "y", "x"), ("0", "false", "f", "no", "n")
 _NO_NUMBER = ("na", "n/a", "#n/a", "nan", "null", "none", "-")
 
 
@@ -22,8 +22,18 @@ def label_column(labels: pd.DataFrame, name: str) -> str | None:
 
 def flags_of(column: pd.Series) -> pd.Series | None:
     """A column of yes and no as booleans, where empty is no. None if it holds anything else."""
-    lowered = column.str.lower()
-    return lowered.isin(_YES) if lowered.dropna().isin(_YES + _NO).all() else None
+    return None if len(_not_flags(column)) else column.str.lower().isin(_YES) | column.isin(_spelling(1, column))
+
+
+def _spelling(number: int, column: pd.Series) -> pd.Series:
+    """The column's ways of writing a number, such as 1.0 and 1E+00."""
+    distinct = column.dropna().drop_duplicates()
+    return distinct[numbers_of(distinct) == number]
+
+
+def _not_flags(column: pd.Series) -> pd.Series:
+    distinct = column.dropna().drop_duplicates()
+    return distinct[~distinct.str.lower().isin(_YES + _NO) & ~numbers_of(distinct).isin([0, 1])]
 
 
 def numbers_of(column: pd.Series) -> pd.Series:
@@ -62,8 +72,11 @@ def _label_set(labels: pd.DataFrame, target: Target) -> pd.Series:
     """Each set as JSON text, which unlike a list can be compared and grouped."""
     columns = [label_column(labels, label) for label in target.labels]
     flags: list[Any] = [None if column is None else flags_of(labels[column]) for column in columns]
-    if bad := [label for label, flag in zip(target.labels, flags, strict=True) if flag is None]:
-        raise ProfilerError(f"The truth for '{target.name}' needs a column of 0 and 1 for {listed(bad)}.")
+    if absent := [label for label, column in zip(target.labels, columns, strict=True) if column is None]:
+        raise ProfilerError(f"The truth for '{target.name}' needs a column of 0 and 1 for {listed(absent)}.")
+    for column in (column for column, flag in zip(columns, flags, strict=True) if flag is None):
+        bad = _not_flags(labels[column]).iloc[0]
+        raise ProfilerError(f"The column '{column}' should hold 0 and 1, but has '{bad}'. Mend or empty it.")
     sets = pd.Series(map(json.dumps, label_sets(np.column_stack(flags), target.labels)), labels.index, "str")
     # Where no is written out, a row left wholly empty was never labelled.
     return sets.mask(labels[columns].isna().all(axis=1)) if labels[columns].notna().all(axis=1).any() else sets

@@ -1,32 +1,51 @@
 """Load a table of predictions, from any of the formats that `run` writes."""
 
 import json
+import re
 from collections.abc import Collection
 from typing import IO
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.json
 
 from profiler.errors import ProfilerError
+from profiler.readers.ids import ID_COLUMNS
 from profiler.readers.sources import Source
+from profiler.readers.tables import plain_name, table_columns
+from profiler.readers.values import joined, trimmed
 from profiler.writers.tables import UNSHIELD
 
 BLOCK_BYTES = 4 * 2**20  # Also the longest line.
 
 
-def load_table(source: Source, texts: Collection[str] = ()) -> pd.DataFrame:
-    """The table, with a `target:label` column for each score. The columns `texts` are never taken for dates."""
+def load_table(source: Source, names: Collection[str] = (), texts: Collection[str] = ()) -> pd.DataFrame:
+    """The table, with a `target:label` column for each score.
+
+    A CSV may spell `names` as a spreadsheet's user would. In JSON, the columns `texts` are never taken for dates.
+    """
     try:
         if source.suffix == ".jsonl":
             return _json_lines(source, texts)
+        if source.suffix == ".csv":
+            return _delimited(source, ["post_id", "author_id", "reason", *names])
         with source.open() as stream:
-            if source.suffix == ".parquet":
-                return pd.read_parquet(pa.BufferReader(stream.read()))
-            table = pd.read_csv(stream, dtype="str", keep_default_na=False, na_values=[""])
-            return table.apply(lambda column: column.str.replace(*UNSHIELD, regex=True))
+            return pd.read_parquet(pa.BufferReader(stream.read()))
     except (ValueError, AttributeError, TypeError) as error:
         raise ProfilerError(f"{source.name} is not a table of predictions ({error}). Write the run again.") from None
+
+
+def _delimited(source: Source, names: Collection[str]) -> pd.DataFrame:
+    spellings = {plain_name(name): name for name in names}
+    batches = [pa.table(columns) for columns, _ in table_columns(source, spellings, bool)]
+    table = {}
+    for written, cells in joined(batches).items():
+        name = re.sub(*UNSHIELD, written)
+        name = name if name in names or ":" in name else spellings.get(plain_name(name), name)
+        cells = pc.replace_substring_regex(trimmed(cells), *UNSHIELD)
+        table[name] = pc.replace_substring_regex(cells, r"^(\d+)\.0$", r"\1") if name in ID_COLUMNS else cells
+    return pa.table(table).to_pandas()
 
 
 def _first_row(stream: IO[bytes]) -> dict[str, object]:

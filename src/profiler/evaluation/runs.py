@@ -4,9 +4,11 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from profiler.contract import PanFormat, Target, Task
+from profiler.corpus.truth import numbers_of
 from profiler.errors import ProfilerError, listed
 from profiler.evaluation.run_tables import load_table
 from profiler.own_labels import FLAG_SET, own_task
@@ -112,22 +114,27 @@ def _read_xml(path: Path, sources: list[Source], task: Task, layout: PanFormat) 
 
 def _read_table(source: Source, task: Task) -> pd.DataFrame:
     texts = [*task.keys, "lang", "reason", *(target.name for target in task.targets if target.kind == "label")]
-    table = load_table(source, texts)
-    if missing := [name for name in [*task.keys, *(target.name for target in task.targets)] if name not in table]:
+    needed = [*task.keys, *(target.name for target in task.targets)]
+    table = load_table(source, needed, texts)
+    if missing := [name for name in needed if name not in table]:
         raise ProfilerError(f"{source.name} has no {listed(missing)}, so it is not a run of {task.name}.")
     scores = [name for name in table if name.startswith(tuple(f"{target.name}:" for target in task.targets))]
-    table = table.assign(**{name: pd.to_numeric(table[name], errors="coerce") for name in scores})
+    table = table.assign(**{name: _numbers(table[name]) for name in scores})
     for target in task.targets:
         if target.kind == "labels" and source.suffix == ".csv":
             table[target.name] = table[target.name].astype(object).map(json.loads, na_action="ignore")
     return table.astype({name: "str" for name in texts if name in table}).assign(file=source.parts[-1])
 
 
+def _numbers(column: pd.Series) -> pd.Series:
+    return column.where(np.isfinite(column)) if column.dtype == float else numbers_of(column.astype("str"))
+
+
 def _check_labels(run: SavedRun, target: Target) -> None:
     """Put labels in the task's letter case, as the official evaluators allow, and null those that are not its own."""
     table, given = run.predictions, run.predictions[target.name]
     if target.kind == "number":
-        read = pd.to_numeric(given, errors="coerce").astype(float).where(lambda numbers: numbers.abs() < float("inf"))
+        read = _numbers(given)
     elif target.kind == "label" and target.labels:
         read = given.str.lower().map({label.lower(): label for label in target.labels}).astype("str")
     else:

@@ -25,6 +25,7 @@ from profiler.work import ahead
 DATA_SUFFIXES = (*SUFFIXES, *tables.EXCEL, *tables.PARQUET, *tables.DELIMITED)
 LABEL_PREFIX = "label:"  # Keeps a label column apart from the names that formats and the core use.
 
+_TOTALS = r"^\s*(grand |sub)?(totals?|sum|mean|average)\W*$"
 _names: WeakKeyDictionary[Source, list[str]] = WeakKeyDictionary()
 
 
@@ -145,7 +146,9 @@ def _are_posts(source: Source, columns: Columns, notices: pa.Array | None, lines
             ["created_at"] if "created_at" in columns else [name for name in ("author_id", "handle") if name in columns]
         )
         blank = mask(columns["text"].is_valid()) | (source.suffix in tables.PARQUET)
-        posts = posts | any_of(["repost_of_id"]) | (blank & (any_of(signs) if signs else True))
+        named = as_text(columns.get("post_id", columns["text"]))
+        totals = mask(pc.match_substring_regex(named, _TOTALS, ignore_case=True))
+        posts = posts | any_of(["repost_of_id"]) | (blank & (any_of(signs) if signs else ~totals))
     passed = mask(columns.get("skip"))
     for line in lines[~posts & ~passed & ~mask(notices)]:
         source.skip(int(line), "a record without text, so not a post")
