@@ -1,4 +1,4 @@
-"""Time every command and its Python call on tiny, usual and ten-times inputs, and start-up beside Python's own imports."""
+"""Time every command and its Python call on tiny, usual and ten-times inputs, and start-up."""
 
 import argparse
 import sys

@@ -31,9 +31,11 @@ NGRAM_SVM = System(
     description="Word and character TF-IDF with linear SVMs",
 )
 WRITERS = (
-    Writer("jsonl", "profiler.writers.tables:write_jsonl", in_parts=True, description="JSON Lines"),
-    Writer("csv", "profiler.writers.tables:write_csv", in_parts=True, description="CSV that is safe in a spreadsheet"),
-    Writer("parquet", "profiler.writers.tables:write_parquet", in_parts=True, description="Parquet"),
+    Writer("jsonl", "profiler.writers.jsonl:write_jsonl", in_parts=True, description="JSON Lines"),
+    Writer(
+        "csv", "profiler.writers.spreadsheet:write_csv", in_parts=True, description="CSV that is safe in a spreadsheet"
+    ),
+    Writer("parquet", "profiler.writers.parquet:write_parquet", in_parts=True, description="Parquet"),
 )
 
 

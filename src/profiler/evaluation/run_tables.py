@@ -15,7 +15,7 @@ from profiler.readers.ids import ID_COLUMNS
 from profiler.readers.sources import Source
 from profiler.readers.tables import plain_name, table_columns
 from profiler.readers.values import joined, trimmed
-from profiler.writers.tables import UNSHIELD
+from profiler.writers.spreadsheet import UNSHIELD
 
 BLOCK_BYTES = 4 * 2**20  # Also the longest line.
 

@@ -14,7 +14,7 @@ from profiler.errors import ProfilerError
 from profiler.evaluation.scores import Scores
 from profiler.options import Settings
 from profiler.writers.atomic import replacing
-from profiler.writers.tables import write_jsonl
+from profiler.writers.jsonl import write_jsonl
 
 FORMAT = 1
 SCORES, PREDICTIONS = "scores.json", "predictions.jsonl"

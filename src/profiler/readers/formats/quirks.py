@@ -15,7 +15,7 @@ from profiler.readers.json_fields import json_columns
 from profiler.readers.sources import Source
 from profiler.readers.times import read_times
 from profiler.readers.values import as_text, flags, null_where, stated
-from profiler.writers.tables import SHIELDED, UNSHIELD
+from profiler.writers.spreadsheet import SHIELDED, UNSHIELD
 
 
 def _get(columns: Columns, name: str) -> pa.Array:
