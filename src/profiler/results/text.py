@@ -107,8 +107,8 @@ def as_markdown(board: Leaderboard) -> str:
 
 
 def as_latex(board: Leaderboard) -> str:
-    """A table for each ranking, to `\\input` with booktabs."""
-    parts = [f"% Needs \\usepackage{{booktabs}}. {HOW_TESTED}"]
+    """A table for each ranking, to `\\input` with booktabs and graphicx. A wide one is scaled down to the page."""
+    parts = [f"% Needs \\usepackage{{booktabs,graphicx}}. {HOW_TESTED}"]
     for heading, sentence, (header, *rows) in _escaped(board, lambda text: "".join(_LATEX.get(c, c) for c in text)):
         lines = [" & ".join(row) + r" \\" for row in (header, *rows)]
         columns = "".join("l" if name in ("system", "source") else "r" for name in header)
@@ -117,10 +117,11 @@ def as_latex(board: Leaderboard) -> str:
             r"\begin{table}[!ht]",
             r"\centering\small",
             f"\\caption{{{caption}}}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             f"\\begin{{tabular}}{{{columns}}}",
         ]
         body = [r"\toprule", lines[0], r"\midrule", *lines[1:], r"\bottomrule"]
-        parts.append("\n".join([*start, *body, r"\end{tabular}", r"\end{table}"]))
+        parts.append("\n".join([*start, *body, r"\end{tabular}}", r"\end{table}"]))
     return "\n\n".join(parts) + "\n"
 
 
