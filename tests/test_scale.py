@@ -243,3 +243,17 @@ def test_tasks_in_one_run_share_tokens_and_features(monkeypatch):
         real = getattr(owner, name)
         monkeypatch.setattr(owner, name, lambda *given, real=real, name=name: calls.append(name) or real(*given))
     assert len(profiler.predict(corpus, *models, jobs=1)) == 4 and sorted(calls) == ["count", "scan"]
+
+
+def test_tasks_on_authors_and_on_posts_share_each_batchs_tokens(pan, monkeypatch):
+    from profiler.text import tokens
+
+    (pan / "es/zz.xml").write_text("")  # Its batch has no posts.
+    corpus, models = profiler.read(pan), [profiler.shipped_model(task) for task in ("bot-gender", "affect")]
+    apart = {task: table for model in models for task, table in profiler.predict(corpus, model).items()}
+    sizes, tokenize = [], tokens.tokenize
+    monkeypatch.setattr(tokens, "tokenize", lambda texts: sizes.append(len(texts)) or tokenize(texts))
+    monkeypatch.setattr("profiler.corpus.examples.BATCH_POSTS", 60)
+    for task, table in profiler.predict(corpus, *models).items():
+        pd.testing.assert_frame_equal(table, apart[task])
+    assert sorted(sizes) == [0, 60, 60, 60, 60]

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 Made = TypeVar("Made")
 
@@ -23,3 +23,18 @@ class Memo:
             if key not in self._made:
                 self._made[key] = make()
             return self._made[key]
+
+
+class per_batch(Generic[Made]):
+    """A cached property for what each batch works out for itself.
+
+    In Python 3.11 `cached_property` has one lock for all of a class's objects, so batches would take turns.
+    """
+
+    def __init__(self, make: Callable[[Any], Made]) -> None:
+        self._make, self.__doc__ = make, make.__doc__
+
+    def __get__(self, holder: object, kind: type | None = None) -> Made:
+        if holder is None:
+            return self  # type: ignore[return-value]
+        return vars(holder).setdefault(self._make.__name__, self._make(holder))

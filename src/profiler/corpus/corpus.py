@@ -11,7 +11,7 @@ import pandas as pd
 from profiler.arrays import Array, offsets_of, owners_of, take_rows
 from profiler.corpus.languages import post_languages
 from profiler.errors import Unsupported
-from profiler.memo import Memo
+from profiler.memo import Memo, per_batch
 
 if TYPE_CHECKING:  # Reading alone needs no compiler.
     from profiler.corpus.stream import Stream
@@ -49,7 +49,7 @@ class Corpus:
         """What goes to another process. It works the rest out again."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
-    @cached_property
+    @per_batch
     def tokens(self) -> "Tokens":
         """The tokens of every post, found once and shared by all tasks and systems."""
         from profiler.text.tokens import tokenize

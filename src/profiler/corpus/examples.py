@@ -13,7 +13,7 @@ from profiler.corpus.corpus import Corpus
 from profiler.corpus.history import History
 from profiler.corpus.stream import BATCH_POSTS
 from profiler.errors import ProfilerError
-from profiler.memo import Made, Memo
+from profiler.memo import Made, Memo, per_batch
 from profiler.options import Settings, call
 from profiler.text.documents import Documents
 from profiler.work import in_parallel
@@ -46,7 +46,7 @@ class Examples:
         texts = own.column("text").tolist()
         return ("\n".join(texts[start:end]) for start, end in zip(own.offsets[:-1], own.offsets[1:], strict=True))
 
-    @cached_property
+    @per_batch
     def documents(self) -> Documents:
         """Each example's posts with their tokens: an author's timeline, or the one post."""
         return self._corpus.documents(self._posts, offsets_of(self.sizes))

@@ -18,7 +18,10 @@ SAMPLED_POSTS = 30
 MOST_CHARACTERS = 400
 
 _RETIRED_CODES = {"in": "id", "iw": "he", "ji": "yi"}
-_PLAINLY_ENGLISH = r"(?is)(?:\b(?:the|and|with|that|this|you|your|our|from|have|they|what|for|to|of)\b.*){3}"
+_ENGLISH_WORDS = (
+    "the|and|with|that|this|you|your|our|from|have|they|what|for|to|of|is|it|my|just|are|not|be|at|will|but|about|how"
+    "|when|been|would"
+)
 _NOT_LANGUAGE = re.compile(r"\S+://\S+|www\.\S+|[@#]\w+|[^\w\s'’¿¡]+|[\d_]+")
 
 
@@ -38,9 +41,10 @@ def _identifier() -> Any:
     return identifier
 
 
-def _plainly_english(texts: pd.Series) -> pd.Series:
+def _plainly_english(texts: pd.Series, words: int) -> pd.Series:
     # pandas would leave this pattern to Python's matcher, which takes 50 times as long.
-    found = pc.match_substring_regex(pa.array(texts, pa.large_string()), _PLAINLY_ENGLISH)
+    pattern = rf"(?is)(?:\b(?:{_ENGLISH_WORDS})\b.*){{{words}}}"
+    found = pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern)
     return pd.Series(found.to_numpy(zero_copy_only=False), texts.index)
 
 
@@ -72,7 +76,7 @@ def author_languages(posts: pd.DataFrame, post_authors: Array, authors: int) -> 
     sample = sample.groupby("author").head(SAMPLED_POSTS)
     texts = sample["text"].str[:MOST_CHARACTERS]
     # The identifier is the slowest step of reading, and would only confirm these.
-    english = _plainly_english(texts).groupby(sample["author"]).mean() > 0.5
+    english = _plainly_english(texts, 3).groupby(sample["author"]).mean() > 0.5
     langs[english.index[english]] = "en"
     doubtful = ~english[sample["author"]].to_numpy()
     joined = pa.table({"author": sample["author"][doubtful], "text": texts[doubtful]}).group_by(
@@ -89,7 +93,7 @@ def post_languages(posts: pd.DataFrame, author_langs: Array) -> pd.Series:
     usual = pd.Series(author_langs, posts.index, "str")
     texts = posts["text"][posts["lang"].isna() & posts["author_id"].duplicated(keep=False)].str[:MOST_CHARACTERS]
     # The identifier is the slowest step of a run. It would only confirm these, and an author's only post.
-    texts = texts[(usual[texts.index] != "en") | ~_plainly_english(texts)]
+    texts = texts[(usual[texts.index] != "en") | ~_plainly_english(texts, 2)]
     distinct = texts.unique()
     found = {text: identify(text, SURE_OF_POST) for text in progress(distinct, "Identifying languages")}
     return posts["lang"].fillna(texts.map(found).astype("str")).fillna(usual)

@@ -1,7 +1,6 @@
 """Documents: the posts, or the beginnings of posts, that make up each example."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ from scipy.sparse import csr_array
 
 from profiler.arrays import Array, offsets_of, owners_of, take_rows, take_spans
 from profiler.errors import ProfilerError
+from profiler.memo import per_batch
 from profiler.text.counts import Sequences
 from profiler.text.scanner import Kind
 from profiler.text.tokens import Tokens
@@ -62,7 +62,7 @@ class Documents:
         """Only what the authors wrote themselves."""
         return self._own
 
-    @cached_property
+    @per_batch
     def _own(self) -> "Documents":
         return self.where(~self._are_reposts)
 
@@ -74,7 +74,7 @@ class Documents:
         """Only the reposts, as `comparable` cuts them."""
         return self._reposts
 
-    @cached_property
+    @per_batch
     def _reposts(self) -> "Documents":
         return self.where(self._are_reposts).comparable()
 
