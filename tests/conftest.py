@@ -13,6 +13,8 @@ import profiler
 from profiler import registry
 from profiler.cli.main import main
 
+os.environ.setdefault("GOMP_SPINCOUNT", "20000")  # As in the command. A busy machine would take minutes.
+
 TESTS = Path(__file__).parent
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

@@ -29,6 +29,7 @@ MOST_TITLE_ROWS = 30
 MOST_SHEET_CELLS = 100_000_000
 MOST_FILE_BYTES = 4 * 2**30  # For Excel and for compressed Parquet, which are read whole.
 BATCH_ROWS = 50_000
+BLOCK_ROWS = 500  # Rows wait as Python objects only this long, or the garbage collector would keep going over them.
 
 _DELIMITERS = ",\t;|"
 _NO_DELIMITER = "\x1f"
@@ -167,7 +168,14 @@ def _batches(source: Source, names: list[str], rows: Iterable[Row]) -> Iterator[
     if repeated := [name for name in names if name and names.count(name) > 1]:
         raise ProfilerError(f"{source.name} has two columns called '{repeated[0]}'. Rename one.")
     posts = (row for row in rows if any(row[1]) and row[1] != names)  # Files that were joined repeat their header.
-    while batch := list(islice(posts, BATCH_ROWS)):
-        lines, cells = zip(*batch, strict=True)
-        columns = zip(names, zip(*cells, strict=True), strict=True)
-        yield {name: pa.array(column, TEXT) for name, column in columns if name}, np.array(lines)
+
+    def blocks() -> Iterator[pa.Table]:
+        while block := list(islice(posts, min(BLOCK_ROWS, BATCH_ROWS))):
+            lines, cells = zip(*block, strict=True)
+            columns = [pa.array(column, TEXT) for column in zip(*cells, strict=True)]
+            yield pa.table([*columns, pa.array(lines, pa.int64())], [*names, ""])
+
+    made = blocks()
+    while batch := list(islice(made, max(BATCH_ROWS // BLOCK_ROWS, 1))):
+        *columns, lines = (column.combine_chunks() for column in pa.concat_tables(batch).columns)
+        yield {name: column for name, column in zip(names, columns, strict=True) if name}, lines.to_numpy()
