@@ -18,7 +18,6 @@ EDITIONS = {
 }
 ENCODERS = (
     "FacebookAI/roberta-base",
-    "FacebookAI/roberta-large",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 )
 
