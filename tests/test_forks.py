@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from conftest import files_of
+from conftest import TESTS, files_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only there does the command fork")
 
@@ -59,3 +59,8 @@ def test_a_fault_leaves_no_process_and_no_prediction(pan, out, fault, said):
     workers = [each for each in psutil.process_iter() if str(each.pid) in done.stdout.split()]
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in psutil.wait_procs(workers, 1)[1])
     assert not list(out.glob("[!.]*"))
+
+
+def test_a_system_that_does_not_declare_it_stays_in_one_process(pan, out):
+    done = forked("-i", pan, "-o", out, "--model", TESTS / "data/models/format-1/ngram-svm.model")
+    assert not done.returncode and "False" in done.stdout and "True" not in done.stdout

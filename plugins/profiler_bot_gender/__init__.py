@@ -32,6 +32,7 @@ STACK = System(
     f"{__name__}.stack:Stack",
     task=TASK.name,
     joint=True,
+    forks=True,
     model=Path(__file__).with_name("stack.model"),
     description="The default: timeline statistics, n-grams and word lists, stacked and calibrated",
 )

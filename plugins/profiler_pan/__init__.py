@@ -15,6 +15,7 @@ BLEND = System(
     kinds=("label", "number"),
     joint=True,
     per_language=True,
+    forks=True,
     description="PAN editions' default: linear models on n-grams and statistics, blended by inner cross-validation",
 )
 PUBLISHED = profiler.Published("pan", Path(__file__).with_name("published.csv"), description="PAN's best results")

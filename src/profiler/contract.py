@@ -184,6 +184,7 @@ class System:
         learns: False for a system that predicts without being trained.
         extra: What training it needs beyond the default install.
         slow: `compare` enters it only when it is named.
+        forks: `run` may predict in copies of its process, which is faster. OpenMP and PyTorch would hang there.
         tolerance: How far a loaded model's answers may be from those that it was saved with.
         model: A trained model that ships with the plugin.
         trusted: Types, by full name, that a saved model may hold besides those that skops trusts.
@@ -203,6 +204,7 @@ class System:
     learns: bool = True
     extra: Extra | None = None
     slow: bool = False
+    forks: bool = False
     tolerance: float = 0.002
     model: Path | None = None
     trusted: tuple[str, ...] = ()

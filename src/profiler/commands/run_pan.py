@@ -55,7 +55,7 @@ def run_pan(
     with nullcontext() if folder is None else drafting(folder, bool(model.task.pan and model.task.pan.flat)) as draft:
         if workers.remote:
             tables = [write(*found) for found in workers.map(_proposed, job, map(read, batches), label)]
-        elif work.may_fork and jobs > 1 and not any(file.source.in_zip for file in files):
+        elif work.may_fork and model.system.forks and jobs > 1 and not any(file.source.in_zip for file in files):
             from profiler.forks import in_forks
 
             found = list(in_forks(forked, batches, label, jobs))
