@@ -22,18 +22,15 @@ def label_column(labels: pd.DataFrame, name: str) -> str | None:
 
 def flags_of(column: pd.Series) -> pd.Series | None:
     """A column of yes and no as booleans, where empty is no. None if it holds anything else."""
-    return None if len(_not_flags(column)) else column.str.lower().isin(_YES) | column.isin(_spelling(1, column))
+    meanings = _meanings(column)
+    return None if meanings.hasnans else column.isin(meanings.index[meanings == 1])
 
 
-def _spelling(number: int, column: pd.Series) -> pd.Series:
-    """The column's ways of writing a number, such as 1.0 and 1E+00."""
+def _meanings(column: pd.Series) -> pd.Series:
+    """For each distinct cell, 1 for yes, 0 for no, and otherwise NaN. Numbers may be written as 1.0 or 1E+00."""
     distinct = column.dropna().drop_duplicates()
-    return distinct[numbers_of(distinct) == number]
-
-
-def _not_flags(column: pd.Series) -> pd.Series:
-    distinct = column.dropna().drop_duplicates()
-    return distinct[~distinct.str.lower().isin(_YES + _NO) & ~numbers_of(distinct).isin([0, 1])]
+    numbers = numbers_of(distinct).mask(distinct.str.lower().isin(_YES), 1).mask(distinct.str.lower().isin(_NO), 0)
+    return numbers.where(numbers.isin([0, 1])).set_axis(distinct)
 
 
 def numbers_of(column: pd.Series) -> pd.Series:
@@ -75,7 +72,7 @@ def _label_set(labels: pd.DataFrame, target: Target) -> pd.Series:
     if absent := [label for label, column in zip(target.labels, columns, strict=True) if column is None]:
         raise ProfilerError(f"The truth for '{target.name}' needs a column of 0 and 1 for {listed(absent)}.")
     for column in (column for column, flag in zip(columns, flags, strict=True) if flag is None):
-        bad = _not_flags(labels[column]).iloc[0]
+        bad = _meanings(labels[column]).isna().idxmax()
         raise ProfilerError(f"The column '{column}' should hold 0 and 1, but has '{bad}'. Mend or empty it.")
     sets = pd.Series(map(json.dumps, label_sets(np.column_stack(flags), target.labels)), labels.index, "str")
     # Where no is written out, a row left wholly empty was never labelled.

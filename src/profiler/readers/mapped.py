@@ -146,9 +146,12 @@ def _are_posts(source: Source, columns: Columns, notices: pa.Array | None, lines
             ["created_at"] if "created_at" in columns else [name for name in ("author_id", "handle") if name in columns]
         )
         blank = mask(columns["text"].is_valid()) | (source.suffix in tables.PARQUET)
-        named = as_text(columns.get("post_id", columns["text"]))
-        totals = mask(pc.match_substring_regex(named, _TOTALS, ignore_case=True))
-        posts = posts | any_of(["repost_of_id"]) | (blank & (any_of(signs) if signs else ~totals))
+        if signs:
+            likely = any_of(signs)
+        else:
+            named = as_text(columns.get("post_id", columns["text"]))
+            likely = ~mask(pc.match_substring_regex(named, _TOTALS, ignore_case=True))
+        posts = posts | any_of(["repost_of_id"]) | (blank & likely)
     passed = mask(columns.get("skip"))
     for line in lines[~posts & ~passed & ~mask(notices)]:
         source.skip(int(line), "a record without text, so not a post")

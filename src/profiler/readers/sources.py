@@ -80,6 +80,7 @@ class Source:
         suffix, stem: Of its name without any compression suffix. The suffix is in lower case.
         siblings: Every file of the input, this one included.
         compression: Such as `.gz`, or empty.
+        in_zip: It is read through an archive's one open file, which other processes cannot share.
     """
 
     name: str
@@ -91,6 +92,7 @@ class Source:
     _open: Callable[[], IO[bytes]]
     _size: Callable[[], int]
     compression: str
+    in_zip: bool = False
 
     @classmethod
     def of_bytes(cls, name: str, suffix: str, data: bytes, reading: Reading) -> "Source":
@@ -104,13 +106,6 @@ class Source:
             return self._size()
         except OSError:
             return 0
-
-    @property
-    def in_zip(self) -> bool:
-        """Whether it is read through an archive's one open file, which other processes cannot share."""
-        return isinstance(self._open, partial) and isinstance(
-            getattr(self._open.func, "__self__", None), zipfile.ZipFile
-        )
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -205,7 +200,7 @@ def check_expansion(name: str, stored: int, size: int) -> None:
         )
 
 
-_Found = tuple[str, tuple[str, ...], Callable[[], IO[bytes]], Callable[[], int]]
+_Found = tuple[str, tuple[str, ...], Callable[[], IO[bytes]], Callable[[], int], bool]
 
 
 def _hidden(name: str) -> bool:
@@ -231,6 +226,7 @@ def _members(path: str, parts: tuple[str, ...]) -> Iterator[_Found]:
                 parts + inside,
                 partial(archive.open, member),
                 partial(int, member.file_size),
+                True,
             )
 
 
@@ -238,7 +234,7 @@ def _file(path: str, parts: tuple[str, ...]) -> Iterator[_Found]:
     if path.lower().endswith(".zip"):
         yield from _members(path, parts)
     else:
-        yield path, parts, lambda: open(path, "rb"), partial(os.path.getsize, path)  # noqa: PTH123, SIM115
+        yield path, parts, lambda: open(path, "rb"), partial(os.path.getsize, path), False  # noqa: PTH123, SIM115
 
 
 def _folder(path: str, parts: tuple[str, ...], visited: frozenset[Path]) -> Iterator[_Found]:
@@ -261,11 +257,11 @@ def find_sources(path: Path, reading: Reading) -> list[Source]:
         raise ProfilerError(f"{path} is neither a file nor a folder. Save it to a file first.")
     found = _folder(str(path), (), frozenset()) if path.is_dir() else _file(str(path), (path.name,))
     sources: list[Source] = []
-    for name, parts, opener, size in found:
+    for name, parts, opener, size, in_zip in found:
         stem, suffix = os.path.splitext(parts[-1])  # noqa: PTH122 (pathlib is slow over thousands of files)
         compression = suffix.lower() if suffix.lower() in _DECOMPRESSORS else ""
         if compression:
             stem, suffix = os.path.splitext(stem)  # noqa: PTH122
-        sources.append(Source(name, parts, stem, suffix.lower(), sources, reading, opener, size, compression))
+        sources.append(Source(name, parts, stem, suffix.lower(), sources, reading, opener, size, compression, in_zip))
     sources.sort(key=lambda source: (source.parts[:-1], source.stem, source.parts[-1]))
     return sources
