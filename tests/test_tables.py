@@ -298,3 +298,10 @@ def test_another_scripts_old_encoding_is_refused(write, text, encoding):
 def test_one_column_of_dates_settles_the_order_of_another(write):
     posts = profiler.read(write("a.csv", "user,date,user_created,text\na,14/02/2023,01/11/2019,hi\nTotal,,,\n")).posts
     assert posts["author_created_at"].tolist() == [pd.Timestamp("2019-11-01", tz="UTC")]
+
+
+@pytest.mark.parametrize("space", [" ", "\v", "\xa0", "\u2003", "\u3000"])
+def test_a_formula_after_any_space_stays_text(tmp_path, space):
+    profiler.convert(pd.DataFrame({"text": [f"{space}=1+1"], "lang": "en"}), tmp_path / "posts.csv")
+    assert f",'{space}=1+1," in (tmp_path / "posts.csv").read_text(encoding="utf-8")
+    assert profiler.read(tmp_path / "posts.csv").posts["text"].tolist() == [f"{space}=1+1"]
