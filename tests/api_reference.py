@@ -7,13 +7,13 @@ from pathlib import Path
 import profiler
 
 HEADINGS = {
-    "Commands": ("commands", "authoring", "submissions", "results", "registry", "errors"),
-    "Declarations": ("contract", "findings"),
-    "Reading and history": ("readers", "corpus"),
+    "Commands": ("run", "analyze", "authoring", "submissions", "errors"),
+    "Declarations": ("plugins",),
+    "Reading and history": ("read", "corpus"),
     "Text": ("text",),
-    "Learning and models": ("learn", "models", "portable", "predictions"),
-    "Evaluation": ("evaluation",),
-    "Arrays and work": ("arrays", "jit", "work", "writers"),
+    "Learning and models": ("learn", "models"),
+    "Evaluation": ("evaluate",),
+    "Arrays and work": ("support",),
 }
 # These have no docstring of their own.
 VALUES = {

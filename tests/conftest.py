@@ -1,3 +1,5 @@
+import functools
+import importlib
 import json
 import os
 import shutil
@@ -10,8 +12,8 @@ import pytest
 
 import invented
 import profiler
-from profiler import registry
 from profiler.cli.main import main
+from profiler.plugins import registry
 
 os.environ.setdefault("GOMP_SPINCOUNT", "20000")  # As in the command. A busy machine would take minutes.
 
@@ -53,6 +55,17 @@ class Command:
 @pytest.fixture
 def cli(capsys):
     return Command(capsys)
+
+
+def set_in(patch, name, value):
+    """Replace `folder.module.NAME` of the core. A dotted path would find `profiler.run`, the function."""
+    module, _, attribute = name.rpartition(".")
+    patch.setattr(importlib.import_module(f"profiler.{module}"), attribute, value)
+
+
+@pytest.fixture
+def override(monkeypatch):
+    return functools.partial(set_in, monkeypatch)
 
 
 @pytest.fixture

@@ -4,6 +4,20 @@ The public API is listed in `__init__.pyi`. Each name is imported when it is fir
 the list of plugins load no numerical library.
 """
 
+import sys
+from types import ModuleType
+
 import lazy_loader
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+class _Package(ModuleType):
+    """Importing the folder `run` must not put it in the place of the function `run`, and likewise for the others."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name not in __all__ or not isinstance(value, ModuleType):
+            super().__setattr__(name, value)
+
+
+sys.modules[__name__].__class__ = _Package

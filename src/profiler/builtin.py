@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from profiler.contract import Declaration, Option, System, Writer, hookimpl
-from profiler.readers.formats import generic, networks, twitter
+from profiler.plugins.declarations import Declaration, Option, System, Writer, hookimpl
+from profiler.read.formats import generic, networks, twitter
 
 BASELINE = System(
     "baseline",
@@ -15,27 +15,25 @@ BASELINE = System(
 )
 LINEAR = System(
     "linear",
-    "profiler.learn.general:general_features",
-    "profiler.learn.general:general_estimator",
+    "profiler.models.general:general_features",
+    "profiler.models.general:general_estimator",
     kinds=("label", "labels", "number"),
     options=(Option("plus", "", "Other systems whose features to add, separated by commas."),),
     description="Hashed word and character n-grams with a tuned, calibrated linear model",
 )
 NGRAM_SVM = System(
     "ngram-svm",
-    "profiler.learn.plain:AllNgrams",
-    "profiler.learn.plain:PlainSvm",
+    "profiler.learn.ngram_svm:AllNgrams",
+    "profiler.learn.ngram_svm:PlainSvm",
     units=("author",),
     kinds=("label", "labels", "number"),
     per_language=True,
     description="Word and character TF-IDF with linear SVMs",
 )
 WRITERS = (
-    Writer("jsonl", "profiler.writers.jsonl:write_jsonl", in_parts=True, description="JSON Lines"),
-    Writer(
-        "csv", "profiler.writers.spreadsheet:write_csv", in_parts=True, description="CSV that is safe in a spreadsheet"
-    ),
-    Writer("parquet", "profiler.writers.parquet:write_parquet", in_parts=True, description="Parquet"),
+    Writer("jsonl", "profiler.write.jsonl:write_jsonl", in_parts=True, description="JSON Lines"),
+    Writer("csv", "profiler.write.csv_file:write_csv", in_parts=True, description="CSV that is safe in a spreadsheet"),
+    Writer("parquet", "profiler.write.parquet:write_parquet", in_parts=True, description="Parquet"),
 )
 
 

@@ -1,1 +1,1 @@
-"""For plugin authors: start a plugin, and check it."""
+"""For plugin authors. From a name to a new plugin's folder, and from a plugin to the checks that it passes."""

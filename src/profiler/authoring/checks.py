@@ -11,22 +11,24 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from profiler import registry
 from profiler.authoring.sample import sample_posts, with_truth
-from profiler.commands.analyze import analyze
-from profiler.commands.compare import compare
-from profiler.commands.convert import convert
-from profiler.commands.train import train
-from profiler.contract import Analysis, Declaration, FeatureSet, System, Target, Task, Writer
 from profiler.corpus.examples import every
+from profiler.corpus.targets import FLAG_SET, Target
 from profiler.errors import ProfilerError, Unsupported, explained, unknown
+from profiler.evaluate.comparison import compare
 from profiler.models.archive import load_model
-from profiler.models.batches import predict
 from profiler.models.model import Model
-from profiler.options import Settings, among, call, settle
-from profiler.own_labels import FLAG_SET, is_own, own_task
-from profiler.readers.inputs import InputLike, read
-from profiler.writers.save import save_table
+from profiler.models.training import train
+from profiler.plugins import registry
+from profiler.plugins.declarations import Analysis, Declaration, FeatureSet, System, Task, Writer
+from profiler.plugins.options import Settings, among, call, settle
+from profiler.plugins.own_tasks import own_task
+from profiler.read.inputs import InputLike, Opened, read
+from profiler.run.batches import predict
+from profiler.run.conversion import convert
+from profiler.run.findings import findings_of
+from profiler.write.page import write_page
+from profiler.write.tables import save_table
 
 TOLERANCE = 3e-4
 _GENERAL = {
@@ -61,7 +63,7 @@ class _Trial:
     def _train(self) -> Model:
         target = self.task.targets[0]
         own = {"target": list(target.labels or [target.name]), "unit": self.task.unit}
-        which = own if is_own(self.task) else {"task": self.task.name}
+        which = own if self.task.own else {"task": self.task.name}
         return train(self.posts, system=self.system.name, settings=self.settings, **which)
 
     @cached_property
@@ -123,7 +125,7 @@ Check = tuple[str, Callable[[], object]]
 
 
 def _posts_for(task: Task, given: pd.DataFrame | None) -> pd.DataFrame:
-    return with_truth(sample_posts(), task, 0) if given is None or is_own(task) else given
+    return with_truth(sample_posts(), task, 0) if given is None or task.own else given
 
 
 def _of_system(system: System, given: pd.DataFrame | None, settings: Settings | None) -> Iterator[Check]:
@@ -137,7 +139,7 @@ def _of_system(system: System, given: pd.DataFrame | None, settings: Settings | 
         tasks = tasks or [task for task in registry.declared(Task) if system.suits(task)][:1]
     for task in tasks:
         trial = _Trial(task, system, _posts_for(task, given), among(task.options + system.options, settings))
-        where = f"system {system.name} on " + (f"{task.unit} {task.targets[0].kind}" if is_own(task) else task.name)
+        where = f"system {system.name} on " + (f"{task.unit} {task.targets[0].kind}" if task.own else task.name)
         yield from ((f"{where}: {name.replace('_', ' ')}", getattr(trial, name)) for name in CHECKS)
 
 
@@ -161,8 +163,12 @@ def _features_align(features: FeatureSet) -> None:
 
 
 def _analysis_runs(analysis: Analysis, settings: Settings | None) -> None:
+    opened, settled = Opened(sample_posts()), settle(analysis.options, among(analysis.options, settings))
     with tempfile.TemporaryDirectory() as folder, suppress(Unsupported):
-        analyze(analysis.name, sample_posts(), folder, settings=among(analysis.options, settings))
+        findings = findings_of(analysis, opened, opened.corpus, {}, settled)
+        write_page(Path(folder, "page.html"), analysis.heading, {analysis.heading: findings})
+        for table in findings.tables.values():
+            save_table(table, Path(folder, "table.csv"))
 
 
 def _writer_writes(writer: Writer) -> None:

@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from string import Template
 
-from profiler import registry
-from profiler.contract import Task
 from profiler.errors import ProfilerError
-from profiler.writers.atomic import write_text
+from profiler.plugins import registry
+from profiler.plugins.declarations import Task
+from profiler.support.files import write_text
 
 
 def new_plugin(name: str, output: str | Path | None = None) -> Path:

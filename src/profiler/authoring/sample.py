@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from profiler.arrays import Array
-from profiler.contract import Task
+from profiler.plugins.declarations import Task
+from profiler.support.arrays import Array
 
 AUTHORS, ROOTS_EACH, REPOSTS_EACH = 24, 10, 10
 _WORDS = (

@@ -1,1 +1,1 @@
-"""The command line: it parses arguments, makes one call and prints."""
+"""The command line. It takes arguments, makes one call of the Python API, and gives text."""

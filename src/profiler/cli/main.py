@@ -129,7 +129,7 @@ def compare(input: Any, output: Any, suite: Any, test: Any, scheduler: Any, **ar
 @shared.plugin
 def leaderboard(**arguments: Any) -> None:
     """Rank the results of `compare`, within and across tasks."""
-    from profiler.results.text import as_terminal
+    from profiler.evaluate.board_text import as_terminal
 
     click.echo(as_terminal(profiler.leaderboard(**arguments)), nl=False)
 

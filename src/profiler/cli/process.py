@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 
-from profiler import work
+from profiler.support import parallel
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's names for `mallopt`.
 
@@ -17,7 +17,7 @@ def tune() -> None:
     gc.set_threshold(1_000_000, 20, 100)
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # Idle BLAS threads would spin beside the batches'.
     os.environ.setdefault("GOMP_SPINCOUNT", "20000")  # On a busy machine, boosting's threads would spin for minutes.
-    work.may_fork = sys.platform == "linux"
+    parallel.may_fork = sys.platform == "linux"
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         # Each batch takes the last one's memory, instead of new pages that the system must clear.
         mallopt(_MMAP_THRESHOLD, 32 * 2**20)

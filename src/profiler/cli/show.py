@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from profiler.contract import Declaration, FeatureSet, System, Task
 from profiler.errors import counted, listed
-from profiler.registry import conflicts
-from profiler.terminal import aligned
+from profiler.plugins.declarations import Declaration, FeatureSet, System, Task
+from profiler.plugins.registry import conflicts
+from profiler.write.terminal import aligned
 
 if TYPE_CHECKING:
     from profiler import Conversion, Plugin, Rehearsal, Result, Scores

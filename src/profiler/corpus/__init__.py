@@ -1,1 +1,1 @@
-"""The posts table, and the examples and truth that tasks draw from it."""
+"""The data. From the posts table to authors, examples, their truth and what was known before each post."""

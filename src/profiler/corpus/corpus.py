@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from profiler.arrays import Array, offsets_of, owners_of, take_rows
 from profiler.corpus.languages import post_languages
 from profiler.errors import Unsupported
-from profiler.memo import Memo, per_batch
+from profiler.support.arrays import Array, offsets_of, owners_of, take_rows
+from profiler.support.memo import Memo, per_batch
 
 if TYPE_CHECKING:  # Reading alone needs no compiler.
     from profiler.corpus.stream import Stream

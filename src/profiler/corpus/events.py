@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from profiler.arrays import Array
-from profiler.jit import kernel
+from profiler.support.arrays import Array
+from profiler.support.kernels import kernel
 
 HOUR, DAY = 3600.0, 86400.0
 

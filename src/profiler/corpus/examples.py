@@ -3,20 +3,23 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from profiler.arrays import Array, batches_of, offsets_of, owners_of, take_rows
-from profiler.contract import System, Task, Unit
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.history import History
 from profiler.corpus.stream import BATCH_POSTS
+from profiler.corpus.targets import Unit
 from profiler.errors import ProfilerError
-from profiler.memo import Made, Memo, per_batch
-from profiler.options import Settings, call
+from profiler.support.arrays import Array, batches_of, offsets_of, owners_of, take_rows
+from profiler.support.memo import Made, Memo, per_batch
+from profiler.support.parallel import in_parallel
 from profiler.text.documents import Documents
-from profiler.work import in_parallel
+
+if TYPE_CHECKING:
+    from profiler.plugins.declarations import System, Task
 
 REPOST = "a repost, so not the author's own words"
 TOO_LITTLE_TEXT = "too little of the author's own text"
@@ -135,11 +138,11 @@ class Examples:
         table = self.table.assign(post_author_id=self.table["author_id"], author_id=pd.array(accounts, "str"))
         return replace(self, table=table, unit="pair")
 
-    def require(self, system: System) -> None:
+    def require(self, system: "System") -> None:
         """Raise an error unless the corpus has the columns that a system needs."""
         self._whole.require(system.needs, f"The system '{system.name}'")
 
-    def reasons(self, task: Task) -> Array:
+    def reasons(self, task: "Task") -> Array:
         """For each example, why nothing sure can be said about it, or None."""
         reasons = np.full(len(self), None, object)
         if task.min_tokens:
@@ -162,23 +165,3 @@ def every(unit: Unit, corpus: Corpus) -> Examples:
         table = corpus.posts[["post_id", "author_id", "created_at", "lang"]]
     rows = np.arange(len(table))
     return Examples(table, unit, corpus, rows, corpus, rows)
-
-
-def ready_for(task: Task, corpus: Corpus) -> Corpus:
-    """The corpus, with its posts' languages if the task needs them."""
-    return corpus if task.unit == "author" or task.any_language else corpus.with_post_languages()
-
-
-def draw(task: Task, corpus: Corpus, settings: Settings) -> tuple[Examples, pd.DataFrame | None]:
-    """A task's examples, and the table that its own `draw` returned, if it has one."""
-    examples = every(task.unit, corpus)
-    if task.draw is None:
-        return examples, None
-    drawn = call(task.draw, corpus, **settings).reset_index(drop=True)
-    key = task.keys[-1]
-    known = examples.table[key].drop_duplicates()
-    found = pd.Index(known).get_indexer(drawn[key]) if set(task.keys) <= set(drawn) else np.array([-1])
-    if (found < 0).any():
-        raise ProfilerError(f"Task '{task.name}' must draw rows whose {' and '.join(task.keys)} are in the corpus.")
-    examples = examples.take(known.index.to_numpy()[found])
-    return examples.paired_with(drawn["author_id"]) if task.unit == "pair" else examples, drawn

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from profiler.arrays import Array
 from profiler.corpus.events import Events, Past
 from profiler.corpus.stream import COUNT_LAG, Stream
+from profiler.support.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from profiler.arrays import Array
-from profiler.work import progress
+from profiler.support.arrays import Array
+from profiler.support.parallel import progress
 
 # py3langid's confidence below which a post follows its author, and an author has no language.
 SURE_OF_POST, SURE_OF_AUTHOR = 0.9, 0.5

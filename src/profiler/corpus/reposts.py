@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from profiler.arrays import Array
+from profiler.support.arrays import Array
 
 # A repost that was cut short is matched on this many letters and digits, the most that it has.
 PREFIXES = (80, 40, 20)

@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import issparse, vstack
 
-from profiler.arrays import Array, batches_of
 from profiler.corpus.events import DAY
 from profiler.corpus.reposts import originals
-from profiler.memo import Made, Memo
+from profiler.support.arrays import Array, batches_of
+from profiler.support.memo import Made, Memo
+from profiler.support.parallel import in_parallel
 from profiler.text.documents import Documents
 from profiler.text.tokens import tokenize
-from profiler.work import in_parallel
 
 BATCH_POSTS = 25_000
 # A platform's repost count is a snapshot from collection time. It stands for the count this long after posting.

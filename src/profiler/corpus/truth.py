@@ -1,15 +1,16 @@
 """Truth from a table's label columns, which are read as text."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from profiler.contract import Target, Task
 from profiler.corpus.corpus import Corpus
+from profiler.corpus.predictions import label_sets
+from profiler.corpus.targets import Target, Unit
 from profiler.errors import ProfilerError, listed
-from profiler.predictions import label_sets
 
 _YES, _NO = ("1", "true", "t", "yes", "y", "x"), ("0", "false", "f", "no", "n")
 _NO_NUMBER = ("na", "n/a", "#n/a", "nan", "null", "none", "-")
@@ -91,17 +92,17 @@ def _read(labels: pd.DataFrame, target: Target) -> pd.Series:
     return _numbers(labels[column]) if target.kind == "number" else _labels(labels[column], target)
 
 
-def column_truth(task: Task, corpus: Corpus) -> pd.DataFrame:
+def column_truth(targets: Sequence[Target], unit: Unit, corpus: Corpus) -> pd.DataFrame:
     """Each target, with a row for each of the corpus's authors or posts. It is null where they have no label."""
-    truth = pd.DataFrame({target.name: _read(corpus.labels, target) for target in task.targets})
-    if task.unit == "author":
+    truth = pd.DataFrame({target.name: _read(corpus.labels, target) for target in targets})
+    if unit == "author":
         by_author = truth.groupby(corpus.post_authors)
         for name, differs in (by_author.nunique() > 1).items():
             if differs.any():
                 author = corpus.authors["author_id"].iloc[differs.idxmax()]
                 raise ProfilerError(f"The posts of author {author} differ in '{name}'. Mend them, or use --unit post.")
         truth = by_author.first().reindex(corpus.authors.index)
-    for target in task.targets:
+    for target in targets:
         if target.kind == "labels":
             truth[target.name] = truth[target.name].astype(object).map(json.loads, na_action="ignore")
     return truth

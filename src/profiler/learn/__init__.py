@@ -1,1 +1,1 @@
-"""Features and classifiers for plugins to build on. They keep plain numbers, so saved models outlive upgrades."""
+"""Building blocks of systems. From examples to features, and from features to scores, as plain arrays."""

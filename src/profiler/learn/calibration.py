@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from profiler.arrays import Array
 from profiler.learn.linear import Linear, sigmoid, softmax
+from profiler.support.arrays import Array
 
 # A weak prior on the scale and the offsets, without which a few separable examples would give certainty.
 USUAL_SCALE, SCALE_PULL, OFFSET_PULL = 3.0, 0.02, 0.5

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from profiler.arrays import Array
 from profiler.learn.linear import Linear, softmax
 from profiler.learn.trees import Trees
-from profiler.portable import Portable
+from profiler.support.arrays import Array
+from profiler.support.portable import Portable
 
 DENSE_CELLS = 2**22  # Trees need dense rows, so sparse ones are spread out this many cells at a time.
 

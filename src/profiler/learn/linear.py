@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from profiler.arrays import Array
-from profiler.portable import Portable
+from profiler.support.arrays import Array
+from profiler.support.portable import Portable
 
 ABSENT_CLASS = -1.5  # The margin of a class that a fold never saw.
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, hstack
 
-from profiler.arrays import Array, owners_of
 from profiler.corpus.examples import Examples
-from profiler.portable import Portable
+from profiler.support.arrays import Array, owners_of
+from profiler.support.portable import Portable
 from profiler.text.counts import Counts, Sequences
 from profiler.text.documents import Documents
 from profiler.text.views import view

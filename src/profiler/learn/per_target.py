@@ -6,12 +6,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from profiler.arrays import Array
-from profiler.contract import Target
+from profiler.corpus.predictions import label_flags, label_sets, score_columns, scored
+from profiler.corpus.targets import Target
 from profiler.learn.linear import softmax
-from profiler.options import call
-from profiler.portable import Portable
-from profiler.predictions import label_flags, label_sets, score_columns, scored
+from profiler.plugins.options import call
+from profiler.support.arrays import Array
+from profiler.support.portable import Portable
 
 
 class PerTarget(Portable, name="per-target/1"):

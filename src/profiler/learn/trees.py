@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from profiler.arrays import Array, offsets_of
-from profiler.jit import kernel
-from profiler.portable import Portable
+from profiler.support.arrays import Array, offsets_of
+from profiler.support.kernels import kernel
+from profiler.support.portable import Portable
 
 
 class Trees(Portable, name="trees/1"):

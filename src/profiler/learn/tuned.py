@@ -6,11 +6,11 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from profiler.arrays import Array
-from profiler.evaluation.splits import grouped_folds
 from profiler.learn.calibration import Calibration, best_threshold, calibrate
+from profiler.learn.folds import grouped_folds
 from profiler.learn.linear import Linear, softmax, without_empty_columns
-from profiler.portable import Portable
+from profiler.support.arrays import Array
+from profiler.support.portable import Portable
 
 FOLDS = 3
 ENOUGH_HELD_OUT = 2000  # Folds are used until this many examples have been held out.

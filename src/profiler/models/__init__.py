@@ -1,1 +1,1 @@
-"""Trained models and their files."""
+"""Models. From a system and labelled examples to a fitted `Model`, and between that and its file."""

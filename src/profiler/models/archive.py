@@ -9,17 +9,17 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from profiler import registry
-from profiler.contract import System, Target, Task
+from profiler.corpus.targets import Target
 from profiler.errors import ProfilerError
 from profiler.learn.per_target import PerTarget
 from profiler.models import state
 from profiler.models.model import EVERY_LANGUAGE, Model, Part, build, untrained
 from profiler.models.probes import drifted, make_probes
-from profiler.options import Settings, settle, takes
-from profiler.own_labels import is_own, own_task
-from profiler.readers.sources import DAMAGE
-from profiler.writers.atomic import replacing
+from profiler.plugins import registry
+from profiler.plugins.declarations import System, Task
+from profiler.plugins.options import Settings, settle, takes
+from profiler.plugins.own_tasks import own_task
+from profiler.support.files import DAMAGE, replacing
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -37,7 +37,7 @@ def save_model(model: Model, path: Path) -> None:
     members: dict[str, bytes] = {}
     manifest = {
         "format": FORMAT,
-        "task": {"name": model.task.name, "unit": model.task.unit, "own": is_own(model.task)},
+        "task": {"name": model.task.name, "unit": model.task.unit, "own": model.task.own},
         "targets": [asdict(target) for target in model.task.targets],
         "system": {"name": model.system.name, "plugin": registry.plugin_of(model.system).name},
         "settings": model.settings,

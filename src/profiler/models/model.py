@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from profiler.arrays import Array
-from profiler.contract import System, Task
 from profiler.corpus.corpus import Corpus
-from profiler.corpus.examples import Examples, draw
+from profiler.corpus.examples import Examples
+from profiler.corpus.predictions import DECIMALS
 from profiler.errors import ProfilerError, counted, listed
 from profiler.learn.per_target import PerTarget
-from profiler.options import Settings, call
-from profiler.predictions import DECIMALS
+from profiler.plugins.declarations import System, Task
+from profiler.plugins.drawing import draw
+from profiler.plugins.options import Settings, call
+from profiler.support.arrays import Array
 
 logger = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from zipfile import ZipFile
 import numpy as np
 
 from profiler.errors import ProfilerError, listed
-from profiler.portable import Portable
+from profiler.support.portable import Portable
 
 _loaded = WeakValueDictionary[tuple[type, bytes], Portable]()
 

@@ -1,1 +1,1 @@
-"""Build a TIRA submission, and rehearse its run."""
+"""TIRA submissions. From a `submission.toml` to a folder that builds an image, and a rehearsal of its run."""

@@ -11,15 +11,15 @@ from xml.sax.saxutils import escape
 import msgspec
 from packaging.requirements import InvalidRequirement, Requirement
 
-from profiler import registry
-from profiler.contract import Task
 from profiler.errors import ProfilerError
 from profiler.models.archive import manifest_of, shipped_model
 from profiler.models.probes import TEXTS
-from profiler.readers.settings_file import read_settings
+from profiler.plugins import registry
+from profiler.plugins.declarations import Task
+from profiler.read.settings_file import read_settings
 from profiler.submissions.packages import DISTRIBUTION, own_wheel, pins
 from profiler.submissions.plan import HOME, MODEL, PLAN, Plan
-from profiler.writers.atomic import replacing
+from profiler.support.files import replacing
 
 BUILT = "built.json"
 USUAL_FOLDER = "build"

@@ -16,7 +16,7 @@ from typing import Protocol
 import msgspec
 
 from profiler.errors import ProfilerError
-from profiler.evaluation.runs import TIRA_TRACKING
+from profiler.evaluate.runs import TIRA_TRACKING
 from profiler.submissions.build import BUILT, USUAL_FOLDER, build_submission
 from profiler.submissions.plan import HOME, PLAN, Plan
 

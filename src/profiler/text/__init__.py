@@ -1,1 +1,1 @@
-"""From text to tokens and hashed n-grams, in compiled loops."""
+"""Text. From strings to tokens, hashed n-grams and matches of lexicons, in compiled loops."""

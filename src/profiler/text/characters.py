@@ -6,8 +6,8 @@ import emoji
 import numpy as np
 import pyarrow as pa
 
-from profiler.arrays import Array
-from profiler.jit import kernel
+from profiler.support.arrays import Array
+from profiler.support.kernels import kernel
 
 # Ordered so that the scanner tests a family with one comparison: `<= MARK` continues a word.
 LOWER, UPPER, DIGIT, MARK, IDEOGRAPH, SYMBOL, PICTOGRAPH, FLAG, MODIFIER, JOINER, SPACE, NEWLINE = range(1, 13)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from profiler.arrays import Array
-from profiler.jit import kernel
+from profiler.support.arrays import Array
+from profiler.support.kernels import kernel
 
 _LOG_COUNT = (1 + np.log(np.maximum(np.arange(1024), 1))).astype(np.float32)
 

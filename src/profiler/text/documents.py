@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from profiler.arrays import Array, offsets_of, owners_of, take_rows, take_spans
 from profiler.errors import ProfilerError
-from profiler.memo import per_batch
+from profiler.support.arrays import Array, offsets_of, owners_of, take_rows, take_spans
+from profiler.support.memo import per_batch
 from profiler.text.counts import Sequences
 from profiler.text.scanner import Kind
 from profiler.text.tokens import Tokens

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from profiler.arrays import Array
-from profiler.jit import kernel, subroutine
-from profiler.portable import Portable
+from profiler.support.arrays import Array
+from profiler.support.kernels import kernel, subroutine
+from profiler.support.portable import Portable
 from profiler.text.characters import FOLDED
 from profiler.text.documents import Documents
 from profiler.text.scanner import FNV_PRIME, FNV_START, HASHTAG

@@ -8,8 +8,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from profiler.arrays import Array
-from profiler.jit import kernel, subroutine
+from profiler.support.arrays import Array
+from profiler.support.kernels import kernel, subroutine
 from profiler.text.characters import (
     DIGIT,
     FLAG,

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from profiler.arrays import Array
+from profiler.support.arrays import Array
 from profiler.text import characters
 from profiler.text.scanner import Kind, scan
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from profiler.arrays import Array
+from profiler.support.arrays import Array
 from profiler.text.documents import Documents
 from profiler.text.lexicon import Lexicon
 

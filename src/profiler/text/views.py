@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from profiler.arrays import Array
 from profiler.errors import unknown
-from profiler.jit import kernel
+from profiler.support.arrays import Array
+from profiler.support.kernels import kernel
 from profiler.text.characters import FOLDED
 from profiler.text.counts import Sequences
 from profiler.text.documents import Documents

@@ -1,0 +1,39 @@
+"""The table of predictions: keys, a column for each target, `reason`, and a `target:label` column for each score."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from profiler.support.arrays import Array
+
+DECIMALS = 4
+
+
+def scored(target: str, labels: Sequence[str], probabilities: Array) -> dict[str, Any]:
+    """The columns for a target with one label: the likeliest, and each label's probability."""
+    return {target: np.array(labels, object)[probabilities.argmax(axis=1)]} | score_columns(
+        target, labels, probabilities
+    )
+
+
+def score_columns(target: str, labels: Sequence[str], probabilities: Array) -> dict[str, Any]:
+    """A `target:label` column for each label."""
+    return {f"{target}:{label}": column for label, column in zip(labels, probabilities.T, strict=True)}
+
+
+def label_sets(flags: Array, labels: Sequence[str]) -> list[list[str]]:
+    """For each row of flags, the labels that are set."""
+    sets: list[list[str]] = [[] for _ in range(len(flags))]
+    for row, column in np.argwhere(flags).tolist():
+        sets[row].append(labels[column])
+    return sets
+
+
+def label_flags(sets: Iterable[object], labels: Sequence[str]) -> Array:
+    """For each set of labels a row of flags. Null is the empty set."""
+    exploded = pd.Series(list(sets), dtype=object).explode()
+    flags = np.zeros((exploded.index.nunique(), len(labels) + 1), bool)
+    flags[exploded.index, pd.Index(labels).get_indexer(exploded)] = True  # Unknown labels land in the spare column.
+    return flags[:, :-1]

@@ -1,0 +1,22 @@
+"""What is predicted, and about what. Importing this loads no numerical library."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+Unit: TypeAlias = Literal["author", "post", "pair"]
+
+TargetKind: TypeAlias = Literal["label", "labels", "number"]
+
+KEYS: dict[Unit, tuple[str, ...]] = {"author": ("author_id",), "post": ("post_id",), "pair": ("author_id", "post_id")}
+
+
+@dataclass(frozen=True)
+class Target:
+    """One thing to predict: a `label`, a set of `labels`, or a `number`. Undeclared labels are taken from the truth."""
+
+    name: str
+    labels: tuple[str, ...] = ()
+    kind: TargetKind = "label"
+
+
+FLAG_SET = "labels"

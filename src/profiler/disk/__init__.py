@@ -1,1 +1,0 @@
-"""Work on disk, for dumps that are larger than memory."""

@@ -1,0 +1,38 @@
+"""`profiler leaderboard`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from profiler.errors import ProfilerError, unknown
+from profiler.evaluate.board_text import as_latex, as_markdown, as_table
+from profiler.evaluate.rankings import Leaderboard, rank
+from profiler.support.files import write_text
+from profiler.write.tables import save_table
+
+_SUFFIXES = (".html", ".md", ".csv", ".tex")
+
+
+def leaderboard(results: str | Path | Iterable[str | Path], output: str | Path | None = None) -> Leaderboard:
+    """Rank the results in one or more folders, and write the board to `output` as .html, .md, .csv or .tex."""
+    places = [Path(results)] if isinstance(results, str | Path) else list(map(Path, results))
+    if not places:
+        raise ProfilerError("Give a folder of results from `profiler compare -o`.")
+    path = None if output is None else Path(output)
+    if path is not None and path.suffix.lower() not in _SUFFIXES:
+        raise unknown("leaderboard format", path.suffix, _SUFFIXES)
+    board = rank(places)
+    if path is not None:
+        _write(board, path, path.suffix.lower())
+    return board
+
+
+def _write(board: Leaderboard, path: Path, suffix: str) -> None:
+    if suffix == ".html":
+        from profiler.evaluate.board_page import board_sections
+        from profiler.write.page import write_page
+
+        write_page(path, "Leaderboard", board_sections(board), tables_first=True)
+    elif suffix == ".csv":
+        save_table(as_table(board), path)
+    else:
+        write_text(path, as_markdown(board) if suffix == ".md" else as_latex(board))

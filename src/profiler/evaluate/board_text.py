@@ -1,0 +1,137 @@
+"""A leaderboard as text: for a terminal, as Markdown, as LaTeX, or as one long table."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+import pandas as pd
+
+from profiler.evaluate.rankings import Leaderboard, Ranking
+from profiler.evaluate.significance import SIGNIFICANT
+from profiler.write.terminal import aligned
+
+Rows = Sequence[Sequence[str]]
+Block = tuple[str, str, Rows]  # A heading, a sentence, and a table with its header.
+
+ACROSS = "Across tasks"
+HOW_RANKED = (
+    "Metrics are never averaged. A system gets a Borda point for each system that it beats on a task, so coverage "
+    "counts too. Numbered columns give its rank in the table of that number."
+)
+HOW_TESTED = (
+    f"Intervals are 95%. p is from a paired test against the best, resampling authors, with Holm's correction for "
+    f"every pair. Under {SIGNIFICANT}, a system is behind by more than chance."
+)
+APART = "Published results are on the official test set. That is other data, so they stand apart, unranked."
+_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}"}
+_LATEX |= {">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"} | {
+    mark: f"\\{mark}" for mark in "&%$#_{}"
+}
+
+
+def _number(value: float, form: str) -> str:
+    return "" if pd.isna(value) else format(value, form)
+
+
+def about(ranking: Ranking) -> str:
+    """A sentence on what was tested."""
+    return f"{ranking.examples:,} examples, {ranking.split}."
+
+
+def _rows(ranking: Ranking) -> Rows:
+    rows = [["rank", "system", ranking.metric, "interval", "p", "seconds", "MB", "source"]]
+    for row in ranking.table.itertuples():
+        interval = "" if pd.isna(row.low) else f"{row.low:.4f} to {row.high:.4f}"
+        costs = _number(row.seconds, ".1f"), _number(row.memory_mb, ",.0f")
+        p = "<0.001" if row.p < 0.001 else _number(row.p, ".3f")
+        rows.append(
+            [
+                _number(row.rank, ".0f"),
+                row.system,
+                _number(row.score, ".4f"),
+                interval,
+                p,
+                *costs,
+                _number(row.source, ""),
+            ]
+        )
+    return rows if ranking.table["source"].notna().any() else [row[:-1] for row in rows]
+
+
+def _blocks(board: Leaderboard) -> Iterator[Block]:
+    several = len(board.rankings) > 1
+    for number, ranking in enumerate(board.rankings, 1):
+        yield f"{number}. " * several + ranking.title, about(ranking), _rows(ranking)
+        if len(ranking.published):
+            cited = [[row.system, f"{row.score:.4f}", row.source] for row in ranking.published.itertuples()]
+            yield "", APART, [["system", ranking.metric, "source"], *cited]
+    if several:
+        header = ["system", "Borda", "mean rank", "coverage", *map(str, range(1, len(board.rankings) + 1))]
+        rows = [
+            [
+                system,
+                f"{borda:g}",
+                f"{mean:.2f}",
+                f"{coverage} of {len(ranks)}",
+                *(_number(each, ".0f") for each in ranks),
+            ]
+            for system, borda, mean, coverage, *ranks in board.overall.itertuples(index=False)
+        ]
+        yield ACROSS, HOW_RANKED, [header, *rows]
+
+
+def _escaped(board: Leaderboard, escape: Callable[[str], str]) -> Iterator[Block]:
+    def clean(text: str) -> str:
+        return escape(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text))
+
+    for heading, sentence, rows in _blocks(board):
+        yield clean(heading), clean(sentence), [list(map(clean, row)) for row in rows]
+
+
+def as_terminal(board: Leaderboard) -> str:
+    """Aligned columns."""
+    blocks = [
+        "\n".join(filter(None, [heading, sentence, *aligned(rows)])) for heading, sentence, rows in _escaped(board, str)
+    ]
+    return "\n\n".join([*blocks, HOW_TESTED]) + "\n"
+
+
+def as_markdown(board: Leaderboard) -> str:
+    """A section for each ranking."""
+    parts = [HOW_TESTED]
+    for heading, sentence, (header, *rows) in _escaped(
+        board, lambda text: re.sub(r"[\\`*\[\]<>|&~$]|\b_|_\b", r"\\\g<0>", text)
+    ):
+        lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
+        parts += [f"## {heading}"] * bool(heading) + [sentence, "\n".join(lines)]
+    return "\n\n".join(parts) + "\n"
+
+
+def as_latex(board: Leaderboard) -> str:
+    """A table for each ranking, to `\\input` with booktabs and graphicx. A wide one is scaled down to the page."""
+    parts = [f"% Needs \\usepackage{{booktabs,graphicx}}. {HOW_TESTED}"]
+    for heading, sentence, (header, *rows) in _escaped(board, lambda text: "".join(_LATEX.get(c, c) for c in text)):
+        lines = [" & ".join(row) + r" \\" for row in (header, *rows)]
+        columns = "".join("l" if name in ("system", "source") else "r" for name in header)
+        caption = f"{heading}. " * bool(heading) + sentence
+        start = [
+            r"\begin{table}[!ht]",
+            r"\centering\small",
+            f"\\caption{{{caption}}}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            f"\\begin{{tabular}}{{{columns}}}",
+        ]
+        body = [r"\toprule", lines[0], r"\midrule", *lines[1:], r"\bottomrule"]
+        parts.append("\n".join([*start, *body, r"\end{tabular}}", r"\end{table}"]))
+    return "\n\n".join(parts) + "\n"
+
+
+def as_table(board: Leaderboard) -> pd.DataFrame:
+    """Every row of every ranking. Rows that are apart from the ranking have no rank."""
+    tables = [
+        pd.concat([each.table, each.published]).assign(
+            task=each.task, dataset=each.dataset, split=each.split, metric=each.metric
+        )
+        for each in board.rankings
+    ]
+    table = pd.concat(tables, ignore_index=True).astype({"rank": "Int64"})
+    return table[[*table.columns[-4:], *table.columns[:-4]]].merge(board.overall.iloc[:, :4], "left")

@@ -1,0 +1,112 @@
+"""`profiler compare --suite`: many comparisons from one file."""
+
+import errno
+import logging
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from profiler.corpus.targets import Unit
+from profiler.errors import ProfilerError, explained
+from profiler.evaluate.comparison import SomeFailed, compare
+from profiler.evaluate.results import Result
+from profiler.models.labelled import label_fields
+from profiler.read.inputs import Input, Opened
+from profiler.read.settings_file import read_settings
+
+logger = logging.getLogger(__name__)
+
+Values = dict[str, str | int | float | bool]
+
+
+class Entry(msgspec.Struct, forbid_unknown_fields=True):
+    """One comparison. A system may be a table of its `name` and its options, to enter it with several settings."""
+
+    input: str
+    task: str | None = None
+    target: list[str] = []
+    unit: Unit | None = None
+    systems: list[str | Values] = []
+    runs: dict[str, str] = {}
+    truth: str | None = None
+    test: str | None = None
+    test_truth: str | None = None
+    test_from: str | None = None
+    dataset: str | None = None
+    official: bool = False
+    columns: dict[str, str] = {}
+    date_order: str | None = None
+    follows: str | None = None
+    history: str | None = None
+    strict: bool = False
+    settings: Values = {}
+
+    def reading(self, root: Path, path: str) -> Input:
+        """An input with this entry's options on how to read it."""
+        follows, history = (each and root / each for each in (self.follows, self.history))
+        how: dict[str, Any] = {"columns": self.columns, "date_order": self.date_order, "strict": self.strict}
+        return Input(root / path, follows=follows or None, history=history or None, **how)
+
+
+class Suite(msgspec.Struct, forbid_unknown_fields=True):
+    """The file: a `[[compare]]` table for each comparison."""
+
+    compare: list[Entry]
+
+
+def _calls(entry: Entry, data: Path) -> list[dict[str, Any]]:
+    """What differs between the calls of `compare` that an entry needs. Plain systems share one, and its features."""
+    plain = [each for each in entry.systems if isinstance(each, str)]
+    calls = [{"system": plain, "settings": entry.settings}] if plain or not (entry.systems or entry.runs) else []
+    for options in (dict(each) for each in entry.systems if isinstance(each, dict)):
+        calls.append({"system": str(options.pop("name", "default")), "settings": entry.settings | options})
+    runs = {name: data / run for name, run in entry.runs.items()}
+    return [*calls, {"runs": runs, "settings": entry.settings}] if runs else calls
+
+
+def _labels(entry: Entry) -> list[str]:
+    with suppress(ProfilerError):  # An unknown task is reported when its own turn comes.
+        return label_fields(entry.task, entry.target)
+    return []
+
+
+def compare_suite(
+    suite: str | Path, output: str | Path, *, data: str | Path | None = None, scheduler: str | None = None
+) -> list[Result]:
+    """Run a suite file's comparisons into `output`, and give the results that were not there already.
+
+    Paths in the file are from the folder `data`, or else from its own. Whatever fails, the rest still runs before
+    `SomeFailed` is raised.
+    """
+    entries, root = read_settings(Path(suite), Suite).compare, Path(data or Path(suite).parent)
+    results: list[Result] = []
+    failures: list[str] = []
+    opened: dict[str, Opened] = {}
+    for number, entry in enumerate(entries, 1):
+        logger.info(
+            "%d of %d: %s on %s.", number, len(entries), entry.task or ", ".join(entry.target) or "PAN", entry.input
+        )
+        shared = {name: getattr(entry, name) for name in ("task", "target", "unit", "truth", "test_truth", "test_from")}
+        shared |= {"scheduler": scheduler, "test": entry.test and entry.reading(root, entry.test)}
+        for call in _calls(entry, root):
+            try:
+                # Entries in a row on one input share its reading, its tokens and its history.
+                key = repr(given := entry.reading(root, entry.input))
+                if key not in opened:
+                    same = [each for each in entries if each.input == entry.input]
+                    labels = [name for each in same for name in _labels(each)]
+                    opened = {key: Opened(given, labels=labels, apart_from=output)}
+                results += compare(
+                    opened[key], output, **shared, **call, dataset=entry.dataset, official=entry.official, resume=True
+                )
+            except SomeFailed as error:
+                results, failures = results + error.results, failures + error.failures
+            except Exception as error:
+                if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+                    raise
+                failures.append(f"Entry {number} ({entry.input}): {explained(error)}")
+    if failures:
+        raise SomeFailed(list(dict.fromkeys(failures)), results)
+    return results

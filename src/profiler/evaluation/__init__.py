@@ -1,1 +1,0 @@
-"""Splits, metrics and scores."""

@@ -1,0 +1,64 @@
+"""The general system `linear`: n-grams, and a linear model that tunes and calibrates itself, for any text task."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from profiler.corpus.examples import Examples
+from profiler.corpus.targets import Target
+from profiler.errors import ProfilerError
+from profiler.learn.ngrams import HashedNgrams, Ngrams
+from profiler.learn.tuned import TunedClassifier, TunedRegressor
+from profiler.models.model import build, fit_transform
+from profiler.plugins import registry
+from profiler.plugins.declarations import Task
+from profiler.plugins.options import settle
+from profiler.support.portable import Portable
+
+AUTHOR_BLOCKS = (
+    Ngrams("words", 1, 2, 0.55),
+    Ngrams("characters", 5, 5, 0.7),
+    Ngrams("mentions", weight=0.25),
+    Ngrams("hashtags", weight=0.2),
+    Ngrams("words", weight=0.3, reposts=True),
+)
+POST_BLOCKS = (Ngrams("words", 1, 2, 0.65), Ngrams("characters", 2, 5, 0.75))
+
+
+def general_features(task: Task, plus: str = "") -> Any:
+    """Word and character n-grams. For an author, also whom they mention, their hashtags and what they repost.
+
+    `plus` names systems, separated by commas, whose features go beside these.
+    """
+    ngrams = HashedNgrams(AUTHOR_BLOCKS, bits=19) if task.unit == "author" else HashedNgrams(POST_BLOCKS, bits=18)
+    others = [registry.find_system(task, name.strip()) for name in plus.split(",") if name.strip()]
+    if apart := [system.name for system in others if system.joint or system.features is None]:
+        raise ProfilerError(f"The features of '{apart[0]}' serve only its own classifier, so plus cannot name it.")
+    built = [build(task, system, settle(task.options + system.options, {}))["features"] for system in others]
+    return SideBySide([ngrams, *built]) if built else ngrams
+
+
+def general_estimator(target: Target) -> TunedClassifier | TunedRegressor:
+    """The estimator for this kind of target."""
+    return TunedRegressor() if target.kind == "number" else TunedClassifier(for_f1=target.kind == "labels")
+
+
+class SideBySide(Portable, name="side-by-side/1"):
+    """Several transformers' columns. The first keeps its scale, and the others get `weight`."""
+
+    def __init__(self, parts: Sequence[Any], weight: float = 0.5) -> None:
+        self.parts, self.weight = list(parts), weight
+
+    def fit_transform(self, examples: Examples, y: object = None) -> csr_array:
+        """Fit each one."""
+        return self._joined([fit_transform(part, examples, y) for part in self.parts])
+
+    def transform(self, examples: Examples) -> csr_array:
+        """A row for each example."""
+        return self._joined([part.transform(examples) for part in self.parts])
+
+    def _joined(self, blocks: list[Any]) -> csr_array:
+        first, *others = (csr_array(block, dtype=np.float32) for block in blocks)
+        return hstack([first, *(block * np.float32(self.weight) for block in others)], format="csr")

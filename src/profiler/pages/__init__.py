@@ -1,1 +1,0 @@
-"""One offline HTML page of findings."""

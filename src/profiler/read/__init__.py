@@ -1,0 +1,1 @@
+"""Input. From files or a DataFrame, through records, to the posts table of a `Corpus`."""

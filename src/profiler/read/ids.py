@@ -1,0 +1,61 @@
+"""Keep ids exact. One that a spreadsheet or a float rounded is recovered or replaced, and never trusted."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from profiler.corpus.posts import TEXT
+from profiler.read.values import null_where, stated
+
+ID_COLUMNS = ("post_id", "author_id", "repost_of_id", "repost_of_author", "reply_to_id", "quote_of_id")
+TWITTER_EPOCH_MS = 1288834974657
+
+_EXPONENT = r"^\d([.,]\d+)?([eE]\+\d+|E\d\d)$|^\d[.,]\d+e\d+$"
+_DRESSING = np.isin(np.arange(256), list(".,+'= xE\xa0\u202f".encode()))
+_GROUPED = r"^\d{1,3}([,. \x{a0}\x{202f}]\d{3}){2,}$"
+# How spreadsheets, rtweet and this package's own CSV shield a long number, and what a float column adds to a short one.
+_DRESSED = r"^(?:'(.+)|=\"(.*)\"|x(\d{5,})|(\d{1,15})\.0+)$"
+
+
+def _may_be_dressed(text: pa.Array) -> bool:
+    """Whether any id has a character that the patterns look for. Most columns have none, and patterns are slow."""
+    return bool(_DRESSING[np.frombuffer(text.buffers()[2] or b"", np.uint8)].any())
+
+
+def mark_rounded(column: pa.Array) -> pa.Array:
+    """Ids as text. If the column's long ones have passed through a float they get an exponent, which shows it.
+
+    One id cannot tell, since a real one may end in zeros. A column can: nearly all of its long ids do.
+    """
+    text = stated(column)
+    if _may_be_dressed(text):
+        text = pc.if_else(pc.match_substring_regex(text, _GROUPED), pc.replace_substring_regex(text, r"\D", ""), text)
+    long = pc.and_(pc.utf8_is_digit(text), pc.is_in(pc.binary_length(text), pa.array([18, 19], pa.int64())))
+    ids = pc.unique(text.filter(long)[:2000]).to_pylist()
+    zeros = [len(id_) - len(id_.rstrip("0")) for id_ in ids]
+    zeroed = sum(zeros) >= 4 and all(len(id_) - count <= 17 for id_, count in zip(ids, zeros, strict=True))
+    if not zeroed and not (len(ids) >= 30 and all(float(id_) == int(id_) for id_ in ids)):
+        return text
+    return pc.if_else(long, pc.replace_substring_regex(text, r"^(\d)(\d+)$", r"\1.\2e+18"), text)
+
+
+def exact_ids(column: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """The ids that can be trusted, and a mask of those that were ruined."""
+    text = stated(column)
+    if not _may_be_dressed(text):
+        return text, pa.array(np.zeros(len(text), bool))
+    text = pc.replace_substring_regex(text, _DRESSED, r"\1\2\3\4")
+    ruined = pc.match_substring_regex(text, _EXPONENT + r"|^\d{16,}\.0+$").fill_null(False)
+    return null_where(text, ruined), ruined
+
+
+def id_in_link(links: pa.Array) -> pa.Array:
+    """The id in a link to a tweet."""
+    return pc.struct_field(pc.extract_regex(links.cast(TEXT), r"/status(?:es)?/(?P<id>\d+)"), "id")
+
+
+def time_in_id(ids: pa.Array) -> pa.Array:
+    """When a tweet was posted, to the second, from an id given out since November 2010."""
+    digits = pc.struct_field(pc.extract_regex(ids, r"^(?P<id>\d{15,18}|[1-8]\d{18})$"), "id").cast(pa.int64())
+    seconds = pc.divide(pc.add(pc.shift_right(digits, 22), TWITTER_EPOCH_MS), 1000)
+    return seconds.cast(pa.timestamp("s", "UTC"))

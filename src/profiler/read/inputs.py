@@ -1,0 +1,174 @@
+"""An input and how to read it: PAN XML or a dump, from a file, a folder, a zip or a DataFrame."""
+
+from collections import Counter, deque
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+import pandas as pd
+
+from profiler.corpus.corpus import Corpus
+from profiler.corpus.posts import COLUMNS
+from profiler.errors import ProfilerError, unknown
+from profiler.read.pan import AuthorFile, author_files, language_code, read_authors
+from profiler.read.skips import Skips
+from profiler.read.sources import Reading, Source, find_sources
+
+if TYPE_CHECKING:
+    from profiler.read.dump import Dump, Tables
+
+PAN = "pan-xml"
+_DUMP_SUFFIXES = (".json", ".jsonl", ".ndjson", ".js", ".csv", ".tsv", ".xlsx", ".parquet")
+
+
+@dataclass(frozen=True, eq=False)
+class Input:
+    """Posts to read. Wherever the API takes one, a path, a DataFrame or a `Corpus` will do.
+
+    Attributes:
+        columns: The input's own name for a column of the posts table, such as `{"text": "body"}`.
+        follows: A table of `follower_id` and `followee_id`. By default, a `follows.csv` beside the posts.
+        history: A dump of earlier posts, for features that look back.
+        date_order: `dmy` or `mdy`, for dates such as 01/02/2023.
+        strict: A bad record is an error, not a counted skip.
+    """
+
+    source: str | Path | pd.DataFrame | Corpus
+    _: KW_ONLY
+    columns: Mapping[str, str] = field(default_factory=dict)
+    follows: str | Path | None = None
+    history: str | Path | None = None
+    date_order: str | None = None
+    strict: bool = False
+
+
+InputLike: TypeAlias = Input | str | Path | pd.DataFrame | Corpus
+
+
+class Opened:
+    """One reading of an input. It finds the files at once, and reads them when asked.
+
+    `labels` names fields to keep from a platform's JSON. Files under `apart_from`, the command's output, are not input.
+    """
+
+    def __init__(self, given: InputLike, *, labels: Sequence[str] = (), apart_from: str | Path | None = None) -> None:
+        self.input = given if isinstance(given, Input) else Input(given)
+        for name in self.input.columns:
+            if name not in COLUMNS:
+                raise unknown("column", name, COLUMNS)
+        if self.input.date_order not in (None, "dmy", "mdy"):
+            raise unknown("date order", str(self.input.date_order), ["dmy", "mdy"])
+        self.skips, self._formats = Skips(self.input.strict), Counter[str]()
+        self.reading = Reading(self.skips, self.input.columns, tuple(labels), self.input.date_order)
+        self.path = None if isinstance(self.input.source, pd.DataFrame | Corpus) else Path(self.input.source)
+        self.name = str(self.path or "The table")
+        self.sources = [] if self.path is None else _apart(find_sources(self.path, self.reading), self.path, apart_from)
+
+    @cached_property
+    def pan_files(self) -> list[AuthorFile] | None:
+        """The authors' files, if this is PAN input."""
+        suffixes = [source.suffix for source in self.sources]
+        if self.path is None or suffixes.count(".xml") < max(1, sum(map(suffixes.count, _DUMP_SUFFIXES))):
+            return None
+        return author_files(self.sources, self.language)
+
+    @property
+    def language(self) -> str | None:
+        """The language that the input's own folder is named after, if any."""
+        if self.path is None:
+            return None
+        return language_code((self.path if self.path.is_dir() else self.path.parent).resolve().name)
+
+    def read_pan(self, files: Sequence[AuthorFile]) -> Corpus:
+        """The corpus of some of `pan_files`."""
+        corpus = read_authors(files)
+        if corpus.posts.empty:
+            raise self.skips.nothing_readable(self.name)
+        self.skips.report()
+        return corpus
+
+    @cached_property
+    def dump(self) -> "Dump":
+        """Everything in the input, with an account of how it was read."""
+        from profiler.read import dump
+
+        if isinstance(self.input.source, Corpus):
+            return dump.Dump(self.input.source, {})
+        if self.pan_files is not None:
+            return dump.Dump(self.read_pan(self.pan_files), {PAN: len(self.pan_files)})
+        return self.read_whole(self._tables())
+
+    @property
+    def is_dump(self) -> bool:
+        """Whether it is posts that are still to be read, and not PAN input."""
+        return self.pan_files is None and not isinstance(self.input.source, Corpus)
+
+    def _tables(self) -> "Tables":
+        from profiler.read import dump
+
+        sources = [source for source in self.sources if source.stem.lower() != dump.FOLLOWS]
+        if isinstance(self.input.source, pd.DataFrame):
+            sources = [dump.frame_source(self.input.source, self.reading)]
+        return dump.read_tables(sources, self.reading, self.name, self._formats)
+
+    def tables_past(self, posts: int) -> "Tables | None":
+        """A dump in chunks, if it has more than this many posts. Otherwise None, and it has been read whole."""
+        tables, first = self._tables(), deque[tuple[str, pd.DataFrame]]()
+        for name, table in tables:
+            first.append((name, table))
+            if (posts := posts - len(table)) < 0:
+                return chain((first.popleft() for _ in range(len(first))), tables)
+        self.read_whole(iter(first))
+        return None
+
+    def read_whole(self, tables: "Tables") -> "Dump":
+        """Join all of a dump's chunks, and keep that as `dump`."""
+        from profiler.read import dump
+        from profiler.read.merge import merge
+
+        corpus, duplicates = merge(tables, self.reading.labels)
+        found = dump.with_follows(dump.Dump(corpus, dict(self._formats), duplicates), self._follows(dump.FOLLOWS))
+        if self.input.history is not None:
+            earlier = Opened(replace(self.input, source=self.input.history, history=None, follows=None)).corpus
+            follows = earlier.follows if found.corpus.follows is None else found.corpus.follows
+            found = replace(found, corpus=replace(found.corpus, earlier=earlier.posts, follows=follows))
+        self.skips.report()
+        self.dump = found
+        return found
+
+    @property
+    def corpus(self) -> Corpus:
+        """Everything in the input."""
+        return self.dump.corpus
+
+    def follow(self, before: "Opened") -> None:
+        """Take another dump's posts as further history, and its follow graph if this one has none."""
+        if self.pan_files is None and before.pan_files is None:
+            mine, theirs = self.corpus, before.corpus
+            earlier = pd.concat([mine.earlier, theirs.posts, theirs.earlier], ignore_index=True)
+            follows = theirs.follows if mine.follows is None else mine.follows
+            self.dump = replace(self.dump, corpus=replace(mine, earlier=earlier, follows=follows))
+
+    def _follows(self, stem: str) -> list[Source]:
+        if self.input.follows is not None:
+            return find_sources(Path(self.input.follows), self.reading)
+        inside = [source for source in self.sources if source.stem.lower() == stem]
+        beside = self.path.with_name(f"{stem}.csv") if self.path and self.path.is_file() else None
+        return find_sources(beside, self.reading) if not inside and beside and beside.is_file() else inside
+
+
+def _apart(sources: list[Source], path: Path, output: str | Path | None) -> list[Source]:
+    if output is None or not Path(output).resolve().is_relative_to(path.resolve()):
+        return sources
+    inside = Path(output).resolve().relative_to(path.resolve()).parts
+    if not inside:
+        raise ProfilerError(f"The output would overwrite the input, {path}. Give another place for it.")
+    return [source for source in sources if source.parts[: len(inside)] != inside]
+
+
+def read(input: InputLike) -> Corpus:
+    """Read PAN XML or a dump. `read(path).posts` is the posts table."""
+    return Opened(input).corpus.with_post_languages()

@@ -1,0 +1,235 @@
+"""Take fields out of JSON records. Only those that a format names are built, which is where the speed comes from."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import compress, count, islice
+from operator import attrgetter
+from typing import Any
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+
+from profiler.read.fields import Columns, Fields
+from profiler.read.json_records import records
+from profiler.read.sources import Source
+from profiler.read.values import joined, to_array, without_surrogates
+from profiler.support.arrays import Array
+
+NOTICE, _LINE = "(notice)", "(line)"
+BLOCKS_IN_A_BATCH = 32
+
+_STEP = re.compile(r"([^.\[]+)(?:\[([^\]]*)\])?")
+Steps = tuple[tuple[str, str], ...]  # Each a key, and what selects from a list under it.
+_FAULTS = (ValueError, msgspec.MsgspecError, RecursionError)
+
+
+@dataclass
+class _Node:
+    """The wanted part of a JSON value."""
+
+    children: dict[str, "_Node"] = field(default_factory=dict)
+
+    def at(self, path: str) -> "_Node":
+        node = self
+        for key, selector in _STEP.findall(path):
+            node = node.children.setdefault(key, _Node())
+            if "=" in selector:
+                node.at(selector.partition("=")[0])
+        return node
+
+    def type(self) -> Any:
+        """What msgspec should decode it as. Anything may stand where an object is expected, and then holds nothing."""
+        if not self.children:
+            return Any
+        struct = self.struct()
+        return struct | list[struct | str | int | None] | str | float | bool | None  # type: ignore[valid-type]
+
+    def struct(self) -> Any:
+        fields = [(_attribute(key), child.type(), None) for key, child in self.children.items()]
+        return msgspec.defstruct("Record", fields, rename={_attribute(key): key for key in self.children}, gc=False)
+
+
+def _attribute(key: str) -> str:
+    return f"k{key.encode().hex()}"
+
+
+def _get(values: Iterable[Any], key: str) -> list[Any]:
+    name = _attribute(key)
+    try:
+        return list(map(attrgetter(name), values))
+    except AttributeError:
+        return [getattr(value, name, None) for value in values]
+
+
+def _select(items: Any, selector: str) -> Any:
+    if not isinstance(items, list):
+        return None
+    key, _, wanted = selector.partition("=")
+    matching = (
+        [item for item, value in zip(items, _get(items, key), strict=True) if value == wanted] if wanted else items
+    )
+    return matching[0] if matching else None
+
+
+class _Follower:
+    """Follows paths through a batch of posts, a step at a time for all, leaving behind those without a value."""
+
+    def __init__(self, posts: list[Any]) -> None:
+        self.size = len(posts)
+        self.reached: dict[Steps, tuple[list[Any], Array | None]] = {(): (posts, None)}
+
+    def _values(self, steps: Steps) -> tuple[list[Any], Array | None]:
+        """The values at the end of the steps, and their posts' rows unless every post got there."""
+        parents, rows = self._holders(steps[:-1])
+        values, selector = _get(parents, steps[-1][0]), steps[-1][1]
+        return [value and _select(value, selector) for value in values] if selector else values, rows
+
+    def _holders(self, steps: Steps) -> tuple[list[Any], Array | None]:
+        if steps not in self.reached:
+            values, rows = self._values(steps)
+            holders = list(filter(None, values))
+            if len(holders) < len(values):
+                kept = np.fromiter(compress(count(), values), np.int64, len(holders))
+                rows = kept if rows is None else rows[kept]
+            self.reached[steps] = holders, rows
+        return self.reached[steps]
+
+    def column(self, steps: Steps) -> pa.Array | None:
+        """Each post's value, or None if no post has one."""
+        values, rows = self._values(steps)
+        array = to_array(values)
+        if array.null_count == len(array):
+            return None
+        if rows is None:
+            return array
+        places = np.full(self.size, -1)
+        places[rows] = np.arange(len(rows))
+        return array.take(pa.array(places, mask=places < 0))
+
+    def has(self, key: str) -> Array:
+        """A mask of the posts that have something under a key."""
+        rows = self._holders(((key, ""),))[1]
+        return np.ones(self.size, bool) if rows is None else np.bincount(rows, minlength=self.size) > 0
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _within(values: list[Any], path: str) -> list[Any]:
+    for key in path.split(".") if path else ():
+        values = [item for value in _get(values, key) for item in _items(value)]
+    return values
+
+
+def _fill_in(fields: Fields, record: Any, posts: list[Any]) -> None:
+    """Put the entries of a page's look-up lists where its posts refer to them: by `{"id": …}`, or by `<key>_id`."""
+    for source, key in fields.includes.items():
+        entries = _within([record], source)
+        known = dict(zip(map(str, _get(entries, "id")), entries, strict=True))
+        if not known:
+            continue
+        for post, held, named in zip(posts, _get(posts, key), _get(posts, f"{key}_id"), strict=True):
+            if isinstance(held, list):
+                filled = [_merged(stub, known.get(str(id_))) for stub, id_ in zip(held, _get(held, "id"), strict=True)]
+                setattr(post, _attribute(key), filled)
+            elif held is None and isinstance(post, msgspec.Struct):
+                setattr(post, _attribute(key), known.get(str(named)))
+
+
+def _merged(stub: Any, entry: Any) -> Any:
+    if isinstance(stub, msgspec.Struct) and entry is not None:
+        for name in stub.__struct_fields__:
+            if getattr(stub, name) is None:
+                setattr(stub, name, getattr(entry, name))
+    return stub
+
+
+def _record_type(fields: Fields, paths: Iterable[str], flat: Iterable[str]) -> Any:
+    post = _Node({key: _Node() for key in flat})
+    for path in [*paths, *(f"{key}{ending}" for key in fields.includes.values() for ending in (".id", "_id"))]:
+        post.at(path)
+    record = _Node(dict(post.children) | {key: _Node() for key in fields.notices if key not in post.children})
+    record.children |= dict.fromkeys(fields.envelopes, post)
+    for source, key in fields.includes.items():
+        record.at(source).children = post.at(key).children
+    return record.struct()
+
+
+def _decode(
+    decoder: msgspec.json.Decoder[Any], raw: Sequence[bytes], lines: Array, source: Source
+) -> tuple[list[Any], Array]:
+    decoded: list[Any] = []
+    kept, pending = np.ones(len(raw), bool), map(decoder.decode, raw)
+    while len(decoded) < len(raw):
+        try:
+            decoded.extend(pending)
+        except _FAULTS:
+            row = len(decoded)
+            decoded.append(_mended(decoder, raw[row], source, lines[row]))
+            kept[row] = decoded[row] is not None
+    return decoded if kept.all() else [record for record in decoded if record is not None], lines[kept]
+
+
+def _mended(decoder: msgspec.json.Decoder[Any], raw: bytes, source: Source, line: int) -> Any:
+    """A record with the lone surrogates or NaN that Python writes and strict JSON forbids, or else None."""
+    raw = raw.strip(b" \t\r\n,").removeprefix(b"\xef\xbb\xbf")
+    if not raw:
+        return None
+    try:
+        value = json.loads(raw.decode(), parse_constant=lambda _: None, strict=False)
+        return decoder.decode(without_surrogates(json.dumps(value, ensure_ascii=False)))
+    except RecursionError:
+        cause = "it is nested too deeply"
+    except msgspec.ValidationError as error:
+        cause = f"not a post ({error})"
+    except _FAULTS as error:
+        cause = f"cut or malformed JSON ({getattr(error, 'msg', error)})"
+    source.skip(line, cause)
+    return None
+
+
+def _open_envelopes(fields: Fields, decoded: list[Any], lines: Array) -> tuple[list[Any], Array]:
+    for key in fields.envelopes:
+        held = _get(decoded, key)
+        if held.count(None) == len(held):
+            continue
+        # A post may have a field of an envelope's name, but then it holds plain values.
+        pages = [_items(value) if isinstance(value, list | msgspec.Struct) else None for value in held]
+        for record, posts in zip(decoded, pages, strict=True):
+            if posts and fields.includes:
+                _fill_in(fields, record, posts)
+        opened = [[record] if posts is None else posts for record, posts in zip(decoded, pages, strict=True)]
+        decoded, lines = [post for posts in opened for post in posts], np.repeat(lines, list(map(len, opened)))
+    return decoded, lines
+
+
+def json_columns(
+    source: Source, fields: Fields, paths: Sequence[str], flat: Sequence[str]
+) -> Iterator[tuple[Columns, Array]]:
+    """Batches of the values at `paths` and under the top-level keys `flat`, with each post's line.
+
+    A path that has no value in a batch has no column. `NOTICE` marks the records that have one of the format's.
+    """
+    decoder = msgspec.json.Decoder(_record_type(fields, paths, flat))
+    steps = {path: tuple(_STEP.findall(path)) for path in paths} | {
+        key: ((key, ""),) for key in flat if key not in paths
+    }
+
+    def tables() -> Iterator[pa.Table]:
+        for raw, lines in records(source):
+            posts, lines = _open_envelopes(fields, *_decode(decoder, raw, lines, source))
+            follower = _Follower(posts)
+            columns = {path: column for path in steps if (column := follower.column(steps[path])) is not None}
+            if fields.notices:
+                columns[NOTICE] = np.any([follower.has(key) for key in fields.notices], axis=0)
+            yield pa.table(columns | {_LINE: lines})
+
+    # Blocks are small, so that their objects stay in the processor's cache. What follows is faster on large batches.
+    blocks = filter(len, tables())
+    while batch := joined(list(islice(blocks, BLOCKS_IN_A_BATCH))):
+        lines = batch.pop(_LINE).to_numpy()
+        yield batch, lines

@@ -1,0 +1,107 @@
+"""Cut a JSON file into records: its lines, or the outermost objects of an array or of indented JSON."""
+
+import codecs
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import IO
+
+import msgspec
+import numpy as np
+
+from profiler.read.sources import MOST_RECORD_BYTES, Reading, Source
+from profiler.support.arrays import Array
+from profiler.support.files import DAMAGE
+from profiler.support.parallel import ahead
+
+BLOCK_BYTES = 2 * 2**20
+MOST_KEYS = 2000
+SUFFIXES = (".json", ".jsonl", ".ndjson")
+Records = tuple[Sequence[bytes], Array]  # With the line on which each starts.
+
+_DOCUMENT = re.compile(r"\s*(window\.[\w.]+\s*=\s*)?\[\s*[{\]]|\s*\{[ \t]*[\r\n]")
+_KEY = re.compile(r'"([\w$][\w$ .:/-]{0,99})"\s*:\s*([{\[]?)')
+
+
+def is_json(source: Source) -> bool:
+    """Whether a file holds JSON, whatever its name."""
+    head = source.head_text[: 2**16]
+    lines = [line for line in head.split("\n") if line.strip()]
+    return (
+        source.suffix in SUFFIXES
+        or bool(_DOCUMENT.match(head))
+        or 2 * sum(line[:2] == '{"' for line in lines) > len(lines)
+    )
+
+
+def keys_in(source: Source) -> list[str]:
+    """The keys near the start of a file, at any depth. One that holds an object or a list ends in its bracket."""
+    return list(dict.fromkeys(map("".join, _KEY.findall(source.head_text))))
+
+
+def top_keys(source: Source, envelopes: Sequence[str]) -> list[str]:
+    """The keys of the file's posts. A label may first turn up in the last of them, so all are looked at."""
+    decoder = msgspec.json.Decoder(dict[str, msgspec.Raw])
+    keys: dict[str, object] = {}
+    for raw, _ in records(replace(source, reading=Reading())):
+        for record in raw:
+            with suppress(ValueError, msgspec.MsgspecError, RecursionError):  # Reported when the record is read.
+                keys |= (fields := decoder.decode(record))
+                for key in fields.keys() & envelopes:
+                    posts = msgspec.json.decode(fields[key], type=list[dict[str, msgspec.Raw]] | dict[str, msgspec.Raw])
+                    for post in posts if isinstance(posts, list) else [posts]:
+                        keys |= post
+    return [key for key in keys if not re.search(r'["\\\x00-\x1f]', key)][:MOST_KEYS] or [
+        key.rstrip("{[") for key in keys_in(source)
+    ]
+
+
+def records(source: Source) -> Iterator[Records]:
+    """Every record, in batches. A file that breaks off gives what it has, and the break is reported."""
+    cut = _lines
+    if _DOCUMENT.match(source.head_text):
+        from profiler.read.json_objects import cut_objects  # Not at the top: it costs importing numba.
+
+        cut = cut_objects
+    line, rest = 1, b""
+    with source.open() as stream:
+        blocks = _blocks(source, stream)
+        for block in ahead(blocks) if source.compression else blocks:
+            if len(rest) > MOST_RECORD_BYTES:
+                raise source.too_long(line)
+            found, starts, rest, passed = cut(rest, block)
+            yield found, starts + line
+            line += passed
+    if len(rest) > MOST_RECORD_BYTES:
+        raise source.too_long(line)
+    yield [rest], np.array([line])
+
+
+def _blocks(source: Source, stream: IO[bytes]) -> Iterator[bytes]:
+    """The stream as UTF-8, in blocks."""
+    encoding = json.detect_encoding(source.head)
+    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+    read = getattr(stream, "read1", stream.read)  # Unlike `read`, it loses nothing when the rest is damaged.
+    while True:
+        chunks, size = [], 0
+        try:
+            while size < BLOCK_BYTES and (chunk := read(BLOCK_BYTES)):
+                chunks.append(chunk)
+                size += len(chunk)
+        except DAMAGE as error:
+            source.skip(0, f"the rest of the file is damaged ({error})")
+            size = 0
+        block = b"".join(chunks)
+        yield block if encoding == "utf-8" else decoder.decode(block).encode()
+        if size < BLOCK_BYTES:
+            return
+
+
+def _lines(rest: bytes, block: bytes) -> tuple[Sequence[bytes], Array, bytes, int]:
+    lines = io.BytesIO(block).readlines() or [b""]  # Several times faster than `split`.
+    lines[0] = rest + lines[0]
+    rest = b"" if lines[-1].endswith(b"\n") else lines.pop()
+    return lines, np.arange(len(lines)), rest, len(lines)

@@ -1,0 +1,164 @@
+"""Read PAN XML: one file for each author. Models get the documents' text, and nothing else that a file says."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from lxml import etree
+
+from profiler.corpus.corpus import Corpus
+from profiler.corpus.posts import TEXT, posts_table
+from profiler.errors import ProfilerError
+from profiler.read.sources import Source
+from profiler.support.arrays import offsets_of
+
+MOST_XML_BYTES = 16 * 2**20
+UNKNOWN_LANGUAGE = "und"
+
+# From 2020 on, these stand for mentions, links and hashtags. They become what the tokeniser takes for such.
+_MASKS = {b"#USER#": b"@user", b"#URL#": b"https://url.invalid", b"#HASHTAG#": b"#hashtag"}
+_MASK = re.compile(b"|".join(_MASKS))
+_FORBIDDEN_REFERENCE = re.compile(
+    rb"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|5[5-7]\d{3}|6553[45])|x0*(?:1?[\da-f]|d[89a-f][\da-f]{2}|fff[ef]));", re.I
+)
+_LABELLED_NAME = re.compile(r"(.+)_[a-z]{2}_(?:[\dx-]+s?)_(?:male|female|x+)", re.I)
+
+
+class BadXml(Exception):
+    """Why one XML file cannot be used."""
+
+
+@dataclass(frozen=True)
+class AuthorFile:
+    """An author's file, with the id and the language that it is filed under."""
+
+    source: Source
+    author_id: str
+    lang: str
+
+
+def id_of(name: str) -> str:
+    """The author's id in a file's stem or a truth row. In 2013 and 2014 the labels may follow it."""
+    return found[1] if "_" in name and (found := _LABELLED_NAME.fullmatch(name)) else name
+
+
+def _parsed(data: bytes, parser: etree.XMLParser) -> etree._Element:
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        if error.code != etree.ErrorTypes.ERR_INVALID_CHAR:
+            raise
+        return etree.fromstring(_FORBIDDEN_REFERENCE.sub(b" ", data), parser)  # PAN 2016 has some.
+
+
+def parse_author(source: Source, parser: etree.XMLParser) -> etree._Element:
+    """The `author` element of a file. Raises `BadXml`."""
+    try:
+        data = source.read(MOST_XML_BYTES)
+        if not data.strip():
+            raise BadXml("the file is empty")
+        root = _parsed(_MASK.sub(lambda mask: _MASKS[mask[0]], data), parser)
+    except etree.XMLSyntaxError as error:
+        raise BadXml(f"malformed XML ({error.msg})") from None
+    except OSError as error:
+        raise BadXml(error.strerror or str(error)) from None
+    dtd = root.getroottree().docinfo.internalDTD
+    if dtd is not None and dtd.entities():
+        raise BadXml("it declares XML entities, which are not expanded")
+    if root.tag != "author":
+        raise BadXml(f"its root element is <{root.tag}>, not <author>")
+    return root
+
+
+def xml_parser() -> etree.XMLParser:
+    """A parser that loads and expands nothing. Each thread needs its own."""
+    return etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, collect_ids=False)
+
+
+def language_code(name: str) -> str | None:
+    """The name in lower case, if it has the two letters of a language code."""
+    return name.lower() if re.fullmatch("[A-Za-z]{2}", name) else None
+
+
+def language_folder(source: Source) -> str | None:
+    """The language of the nearest folder, within the input, that is named after one."""
+    return next(filter(None, map(language_code, reversed(source.parts[:-1]))), None)
+
+
+def author_files(sources: Sequence[Source], folder_language: str | None) -> list[AuthorFile]:
+    """The XML files among `sources`. One outside a language folder is taken at its word, or else follows the others."""
+    sources = [source for source in sources if source.suffix == ".xml"]
+    parser = xml_parser()
+    # A folder may be called `in` by chance. If its first file agrees with its name, the rest need not be opened twice.
+    named = folder_language if _declared_language(sources[0], parser) == folder_language else None
+    langs = [language_folder(source) or named or _declared_language(source, parser) for source in sources]
+    usual = Counter(filter(None, langs)).most_common(1)[0][0] if any(langs) else folder_language or UNKNOWN_LANGUAGE
+    files: dict[tuple[str, str], AuthorFile] = {}
+    for source, lang in zip(sources, langs, strict=True):
+        file = AuthorFile(source, id_of(source.stem), lang or usual)
+        first = files.setdefault((file.lang, file.author_id), file)
+        if first is not file:
+            raise ProfilerError(
+                f"{first.source.name} and {source.name} are the same author. Give one data set at a time."
+            )
+    return [files[key] for key in sorted(files)]
+
+
+def _declared_language(source: Source, parser: etree.XMLParser) -> str | None:
+    try:
+        return language_code(parse_author(source, parser).get("lang", "").strip())
+    except BadXml:
+        return None  # Reported when the file is read for its posts.
+
+
+def _without_markup(text: str) -> str:
+    if "<" not in text and "&" not in text:
+        return text.strip()
+    page = etree.HTML(f"<div>{text}</div>")
+    etree.strip_elements(page, "script", "style", with_tail=False)
+    for element in page.iter("br", "p", "div", "li"):
+        element.tail = f"\n{element.tail or ''}"
+    return "".join(page.itertext()).strip()
+
+
+def _texts(root: etree._Element) -> list[str]:
+    texts = ["".join(post.itertext()) if len(post) else post.text for post in root.iter("document")]
+    if "type" in root.attrib:  # Only 2014's and 2016's files have one, and their documents are HTML.
+        texts = [text and _without_markup(text) for text in texts]
+    if not any(texts):
+        raise BadXml("it has no documents with text")
+    return list(filter(None, texts))
+
+
+def read_authors(files: Sequence[AuthorFile]) -> Corpus:
+    """A corpus with every one of these authors. One whose file is bad has no posts, and a `reason`."""
+    parser = xml_parser()
+    texts: list[str] = []
+    reasons: list[str | None] = [None] * len(files)
+    genres: list[str | None] = [None] * len(files)
+    sizes = np.zeros(len(files), np.int64)
+    for row, file in enumerate(files):
+        try:
+            root = parse_author(file.source, parser)
+            genres[row], found = root.get("type"), _texts(root)
+        except BadXml as error:
+            file.source.skip(0, str(error))
+            reasons[row] = f"unreadable: {error}"
+            continue
+        texts += found
+        sizes[row] = len(found)
+    ids, langs = pa.array([file.author_id for file in files], TEXT), pa.array([file.lang for file in files], TEXT)
+    owners = np.repeat(np.arange(len(files)), sizes)
+    numbers = pa.array(np.arange(len(texts)) - offsets_of(sizes)[owners] + 1).cast(TEXT)
+    columns = {"author_id": ids.take(owners), "lang": langs.take(owners), "text": pa.array(texts, TEXT)}
+    columns["post_id"] = pc.binary_join_element_wise(
+        columns["lang"], columns["author_id"], numbers, pa.scalar("/", TEXT)
+    )
+    authors = pa.table(
+        {"author_id": ids, "lang": langs, "reason": pa.array(reasons, TEXT), "genre": pa.array(genres, TEXT)}
+    ).to_pandas(use_threads=False)
+    return Corpus(posts_table(columns), authors, owners)

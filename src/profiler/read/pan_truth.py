@@ -1,0 +1,64 @@
+"""Read PAN truth files: no header, an id and then the targets, separated by `:::`."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+
+import pandas as pd
+
+from profiler.corpus.targets import Target
+from profiler.errors import ProfilerError
+from profiler.plugins.declarations import Task
+from profiler.read.pan import id_of, language_folder
+from profiler.read.sources import Source
+
+SEPARATOR = ":::"
+USUAL_NAME = "truth.txt"
+
+
+def truth_files(sources: Sequence[Source], name: str | None) -> list[Source]:
+    """The files called `name`. By default `truth.txt`, or failing that `<lang>.txt`."""
+    named = [source for source in sources if source.parts[-1].lower() == (name or USUAL_NAME).lower()]
+    if named or name:
+        return named
+    return [source for source in sources if source.suffix == ".txt" and len(source.stem) == 2]
+
+
+def read_truth(files: Sequence[Source], task: Task) -> pd.DataFrame:
+    """`author_id`, `lang` (missing where neither the folder nor the file's name gives it), and each target."""
+    names = [target.name for target in task.targets]
+    spellings = {theirs.lower(): ours for theirs, ours in task.pan.spellings} if task.pan else {}
+    rows: dict[tuple[str, str | None], list[str]] = {}
+    for file in files:
+        lang = language_folder(file) or (file.stem.lower() if len(file.stem) == 2 else None)
+        with file.open_text() as stream:
+            lines = list(stream)
+        for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
+            author_id, *cells = (cell.strip() for cell in line.split(SEPARATOR))
+            where = f"{file.name}, line {number}"
+            if len(cells) != len(names):
+                raise ProfilerError(f"{where}: truth for {task.name} is written {SEPARATOR.join(['id', *names])}.")
+            author_id = id_of(author_id)
+            values = [_value(cell, target, spellings, where) for cell, target in zip(cells, task.targets, strict=True)]
+            if rows.setdefault((author_id, lang), values) != values:
+                raise ProfilerError(f"{where}: {author_id} is listed again with other labels. Keep one of the lines.")
+    if not rows:
+        raise ProfilerError(f"{files[0].name} is empty. It needs a line for each author.")
+    table = pd.DataFrame(
+        [[*key, *values] for key, values in rows.items()], columns=["author_id", "lang", *names], dtype="str"
+    )
+    return table.astype({target.name: float for target in task.targets if target.kind == "number"})
+
+
+def _value(cell: str, target: Target, spellings: dict[str, str], where: str) -> str:
+    if target.kind == "number":
+        with suppress(ValueError):
+            if math.isfinite(number := float(cell.replace(",", "."))):
+                return str(number)
+        raise ProfilerError(f"{where}: {target.name} is '{cell}', not a number.")
+    labels = spellings | {label.lower(): label for label in target.labels}
+    if target.labels and labels.get(cell.lower()) not in target.labels:
+        raise ProfilerError(f"{where}: {target.name} is '{cell.lower()}', not one of {', '.join(target.labels)}.")
+    return labels.get(cell.lower(), cell.lower())

@@ -1,0 +1,266 @@
+"""Find the files of an input, whether it is a file, a folder or a zip, and open them whatever their compression."""
+
+import bz2
+import codecs
+import errno
+import gzip
+import io
+import json
+import lzma
+import os
+import zipfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import IO, Any
+
+import pyarrow as pa
+
+from profiler.errors import ProfilerError
+from profiler.read.skips import Skips
+from profiler.support.files import DAMAGE
+
+MOST_ZIP_MEMBERS = 200_000
+# Posts compress 5 to 20 times. Past both of these limits a file is taken for a decompression bomb.
+MOST_EXPANSION, EXPANSION_ALLOWANCE = 200, 64 * 2**20
+MOST_RECORD_BYTES = 32 * 2**20
+
+_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": partial(pa.input_stream, compression="zstd"),
+    ".zstd": partial(pa.input_stream, compression="zstd"),
+}
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+_WESTERN = "profiler-western"
+
+
+def _western(error: UnicodeError) -> tuple[str, int]:
+    """Bytes that are not Unicode, as Excel on Windows means them. Six in a row are another script's.
+
+    Detectors will not do here: one cut character makes them take a whole UTF-8 file for Windows-1252.
+    """
+    assert isinstance(error, UnicodeDecodeError)
+    run = error.object[error.start : error.start + 6]
+    if len(set(run)) > 4 and min(run) > 127 and run.decode(errors="replace").count("\ufffd") > 3:
+        raise error
+    return run[: error.end - error.start].decode("cp1252", errors="replace"), error.end
+
+
+codecs.register_error(_WESTERN, _western)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user said about an input, and the count of what was skipped in it.
+
+    Attributes:
+        columns: The input's own name for a column of the posts table.
+        labels: Fields to keep as labels in a platform's JSON, whose other fields are passed over.
+        date_order: `dmy` or `mdy`, for dates such as 01/02/2023.
+    """
+
+    skips: Skips = field(default_factory=Skips)
+    columns: Mapping[str, str] = field(default_factory=dict)
+    labels: tuple[str, ...] = ()
+    date_order: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One file of an input.
+
+    Attributes:
+        name: Its path, for messages.
+        parts: Its path within the input.
+        suffix, stem: Of its name without any compression suffix. The suffix is in lower case.
+        siblings: Every file of the input, this one included.
+        compression: Such as `.gz`, or empty.
+        in_zip: It is read through an archive's one open file, which other processes cannot share.
+    """
+
+    name: str
+    parts: tuple[str, ...]
+    stem: str
+    suffix: str
+    siblings: list["Source"] = field(repr=False)
+    reading: Reading
+    _open: Callable[[], IO[bytes]]
+    _size: Callable[[], int]
+    compression: str
+    in_zip: bool = False
+
+    @classmethod
+    def of_bytes(cls, name: str, suffix: str, data: bytes, reading: Reading) -> "Source":
+        """A file that is only in memory."""
+        return cls(name, (name,), name, suffix, [], reading, partial(io.BytesIO, data), data.__len__, "")
+
+    @property
+    def size(self) -> int:
+        """Its size in bytes before any decompression of its own, or 0 if it is gone."""
+        try:
+            return self._size()
+        except OSError:
+            return 0
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The file's bytes, decompressed."""
+        with self._open() as stored:
+            if not self.compression:
+                yield stored
+                return
+            with _DECOMPRESSORS[self.compression](stored) as stream:
+                yield io.BufferedReader(_Bounded(stream, self.name, self.size), 2**16)
+
+    def read(self, most: int) -> bytes:
+        """All of the file's bytes. Raises `OSError` if there are more than `most`, or they are damaged."""
+        chunks, size = [], 0
+        try:
+            with self.open() as stream:
+                while size <= most and (chunk := stream.read(min(most + 1 - size, max(2**16, size)))):
+                    chunks.append(chunk)
+                    size += len(chunk)
+        except DAMAGE as error:
+            raise OSError(errno.EIO, getattr(error, "strerror", None) or f"damaged ({error})", self.name) from None
+        if size > most:
+            raise OSError(errno.EFBIG, f"it is over the limit of {most >> 20} MB", self.name)
+        return b"".join(chunks)
+
+    @contextmanager
+    def open_text(self) -> Iterator[IO[str]]:
+        """The file's text, with its line ends as they are."""
+        with self.open() as stream:
+            try:
+                yield io.TextIOWrapper(stream, json.detect_encoding(self.head), errors=_WESTERN, newline="")
+            except UnicodeDecodeError:
+                raise ProfilerError(f"{self.name} is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from None
+
+    @property
+    def head_text(self) -> str:
+        """`head` as text, to recognise a format by."""
+        try:
+            return self.head.decode(json.detect_encoding(self.head), errors=_WESTERN)
+        except UnicodeDecodeError:
+            return self.head.decode(errors="replace")  # Refused in words when it is read.
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first megabyte, or as much of it as is undamaged."""
+        head = bytearray()
+        with self.open() as stream:
+            try:
+                while len(head) < 2**20 and (chunk := stream.read(2**12)):
+                    head += chunk
+            except DAMAGE as error:
+                if not head:
+                    raise ProfilerError(f"{self.name} is damaged ({error}). Copy or download it again.") from None
+        return bytes(head)
+
+    def forget(self) -> None:
+        """Let go of `head`, once the file has been read."""
+        vars(self).pop("head", None)
+
+    def too_long(self, line: int) -> ProfilerError:
+        """The error for a record past `MOST_RECORD_BYTES`."""
+        limit = f"{MOST_RECORD_BYTES >> 20} MB"
+        return ProfilerError(f"{self.name}, line {line}: a record is over the limit of {limit}. Save a post to a line.")
+
+    def skip(self, line: int, cause: str) -> None:
+        """Report a record that is left out, by its line, or by 0 for the whole file."""
+        self.reading.skips.add(self.name, line, cause)
+
+
+class _Bounded(io.RawIOBase):
+    """A decompressing stream that stops when it has grown beyond reason."""
+
+    def __init__(self, stream: Any, name: str, stored: int) -> None:
+        self._read, self._name, self._stored, self._size = getattr(stream, "read1", stream.read), name, stored, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._read(len(buffer))
+        self._size += len(data)
+        check_expansion(self._name, self._stored, self._size)
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def check_expansion(name: str, stored: int, size: int) -> None:
+    """Refuse a file that unpacks to far more than it stores."""
+    if size > max(EXPANSION_ALLOWANCE, stored * MOST_EXPANSION):
+        raise ProfilerError(
+            f"{name} unpacks to over {MOST_EXPANSION} times its size. If you trust it, unpack it first."
+        )
+
+
+_Found = tuple[str, tuple[str, ...], Callable[[], IO[bytes]], Callable[[], int], bool]
+
+
+def _hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name == "__MACOSX"
+
+
+def _members(path: str, parts: tuple[str, ...]) -> Iterator[_Found]:
+    try:
+        archive = zipfile.ZipFile(path)
+    except DAMAGE as error:
+        raise ProfilerError(f"{path} is damaged ({error}). Copy or download it again.") from None
+    members = [member for member in archive.infolist() if not member.is_dir()]
+    if len(members) > MOST_ZIP_MEMBERS:
+        raise ProfilerError(f"{path} holds over {MOST_ZIP_MEMBERS:,} files. If you trust it, unpack it first.")
+    check_expansion(path, Path(path).stat().st_size, sum(member.file_size for member in members))
+    for member in members:
+        inside = tuple(member.filename.replace("\\", "/").split("/"))
+        if member.flag_bits & 1 or member.compress_type not in _ZIP_METHODS:
+            raise ProfilerError(f"{path} has a password or an unusual compression. Unpack it first.")
+        if not any(_hidden(part) for part in inside if part != "."):
+            yield (
+                f"{path}/{member.filename}",
+                parts + inside,
+                partial(archive.open, member),
+                partial(int, member.file_size),
+                True,
+            )
+
+
+def _file(path: str, parts: tuple[str, ...]) -> Iterator[_Found]:
+    if path.lower().endswith(".zip"):
+        yield from _members(path, parts)
+    else:
+        yield path, parts, lambda: open(path, "rb"), partial(os.path.getsize, path), False  # noqa: PTH123, SIM115
+
+
+def _folder(path: str, parts: tuple[str, ...], visited: frozenset[Path]) -> Iterator[_Found]:
+    real = Path(path).resolve()
+    if real in visited:
+        return
+    with os.scandir(path) as entries:
+        for entry in [entry for entry in entries if not _hidden(entry.name)]:
+            if entry.is_dir():
+                yield from _folder(entry.path, (*parts, entry.name), visited | {real})
+            elif entry.is_file() or entry.is_symlink():
+                yield from _file(entry.path, (*parts, entry.name))
+
+
+def find_sources(path: Path, reading: Reading) -> list[Source]:
+    """The files in `path`, in order of name. Hidden files are passed over."""
+    if not path.exists():
+        raise ProfilerError(f"{path} does not exist. Check the path.")
+    if not path.is_dir() and not path.is_file():
+        raise ProfilerError(f"{path} is neither a file nor a folder. Save it to a file first.")
+    found = _folder(str(path), (), frozenset()) if path.is_dir() else _file(str(path), (path.name,))
+    sources: list[Source] = []
+    for name, parts, opener, size, in_zip in found:
+        stem, suffix = os.path.splitext(parts[-1])  # noqa: PTH122 (pathlib is slow over thousands of files)
+        compression = suffix.lower() if suffix.lower() in _DECOMPRESSORS else ""
+        if compression:
+            stem, suffix = os.path.splitext(stem)  # noqa: PTH122
+        sources.append(Source(name, parts, stem, suffix.lower(), sources, reading, opener, size, compression, in_zip))
+    sources.sort(key=lambda source: (source.parts[:-1], source.stem, source.parts[-1]))
+    return sources

@@ -1,0 +1,182 @@
+"""Read delimited text, Excel and Parquet as columns. Cells of text files stay text, so no id passes through a float."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from profiler.corpus.posts import TEXT
+from profiler.errors import ProfilerError
+from profiler.read.delimited import Row, delimited_rows
+from profiler.read.fields import Columns
+from profiler.read.sources import Source, check_expansion
+from profiler.read.values import cell_text
+from profiler.support.arrays import Array
+from profiler.support.files import DAMAGE
+
+EXCEL, PARQUET, DELIMITED = (
+    (".xlsx", ".xlsm", ".xls", ".ods"),
+    (".parquet", ".pq"),
+    (".csv", ".tsv", ".tab", ".txt", ""),
+)
+MOST_TITLE_ROWS = 30
+MOST_SHEET_CELLS = 100_000_000
+MOST_FILE_BYTES = 4 * 2**30  # For Excel and for compressed Parquet, which are read whole.
+BATCH_ROWS = 50_000
+BLOCK_ROWS = 500  # Rows wait as Python objects only this long, or the garbage collector would keep going over them.
+
+_DELIMITERS = ",\t;|"
+_NO_DELIMITER = "\x1f"
+_SHEET_SIZE = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
+
+
+def plain_name(name: str) -> str:
+    """A column's name without its letter case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+def _header(rows: Iterable[Sequence[Any]], expected: Collection[str]) -> tuple[tuple[int, int], int, list[str]]:
+    """Among a table's first rows, the one with most expected names or else most cells: its merit, number and names."""
+    best: tuple[tuple[int, int], int, list[str]] = (0, 0), 0, []
+    for number, row in enumerate(islice(rows, MOST_TITLE_ROWS)):
+        names = [(cell_text(cell) or "").strip() for cell in row]
+        known = len({plain_name(name) for name in names} & set(expected))
+        merit = known, sum(map(bool, names))
+        if merit[0] > best[0][0] or (merit > best[0] and (not known or best[0][1] == 1 < known)):
+            best = merit, number, names
+    return best
+
+
+def _delimited_header(source: Source, expected: Collection[str]) -> tuple[str, int, list[str], bool]:
+    head = io.StringIO(source.head_text, newline=None)
+    lines = [line[: 2**16] for line in islice(head, MOST_TITLE_ROWS)]
+    found = {
+        mark: _header((next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for line in lines), expected)
+        for mark in _DELIMITERS
+    }
+    delimiter = max(found, key=lambda mark: (found[mark][0][0], len(found[mark][2])))
+    (known, _), number, names = found[delimiter]
+    if (
+        known == 1
+        and number
+        and len(names) > 1
+        and lines[0].count(delimiter) == len(names) - 1
+        and all(lines[0].strip().split(delimiter))
+    ):
+        number, names = 0, lines[0].strip().split(delimiter)  # Not a title, but rows, one of which says "text".
+    return (
+        delimiter if len(names) > 1 else _NO_DELIMITER,
+        number,
+        names,
+        f"{delimiter} " in "".join(lines[number : number + 1]),
+    )
+
+
+def _sheets(source: Source) -> Iterator[list[list[Any]]]:
+    import python_calamine
+
+    data = source.read(MOST_FILE_BYTES)
+    try:
+        if zipfile.is_zipfile(io.BytesIO(data)):
+            _check_workbook(source, zipfile.ZipFile(io.BytesIO(data)), len(data))
+        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for name in book.sheet_names:
+            yield book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+    except (python_calamine.CalamineError, *DAMAGE) as error:
+        raise ProfilerError(f"{source.name} is not a readable workbook ({error}). Save it again.") from None
+
+
+def _check_workbook(source: Source, book: zipfile.ZipFile, stored: int) -> None:
+    check_expansion(source.name, stored, sum(member.file_size for member in book.infolist()))
+    for name in book.namelist():
+        with book.open(name) as member:
+            size = _SHEET_SIZE.search(member.read(2**12))
+        width = sum((letter - 64) * 26**place for place, letter in enumerate(size[1][::-1])) if size else 0
+        if size and width * int(size[2]) > MOST_SHEET_CELLS:
+            raise ProfilerError(f"{source.name} has a sheet of over {MOST_SHEET_CELLS:,} cells. Save it as CSV.")
+
+
+@contextmanager
+def _parquet(source: Source) -> Iterator[Any]:
+    import pyarrow.parquet
+
+    with source.open() as stream:
+        # Parquet is read from its end, and seeking in a compressed stream unpacks it again each time.
+        seekable = isinstance(stream, io.BufferedReader | io.FileIO | io.BytesIO) and not source.compression
+        yield pyarrow.parquet.ParquetFile(
+            stream if seekable else pa.BufferReader(source.read(MOST_FILE_BYTES)), buffer_size=2**20, pre_buffer=False
+        )
+
+
+def _parquet_batches(source: Source) -> Iterator[pa.RecordBatch]:
+    with _parquet(source) as file:
+        yield from file.iter_batches(BATCH_ROWS)
+
+
+def _flattened(table: pa.Table) -> pa.Table:
+    while any(pa.types.is_struct(kind) for kind in table.schema.types):
+        table = table.flatten()
+    return table
+
+
+def column_names(source: Source, expected: Collection[str]) -> list[str]:
+    """The names in a table's header. `expected` are plain names that tell the header from a title above it."""
+    if source.suffix in PARQUET:
+        try:
+            with _parquet(source) as file:
+                return _flattened(file.schema_arrow.empty_table()).column_names
+        except pa.ArrowException as error:
+            raise ProfilerError(f"{source.name} is not readable Parquet ({error}). Copy or save it again.") from None
+    if source.suffix in EXCEL:
+        return max((_header(sheet, expected) for sheet in _sheets(source)), default=((0, 0), 0, []))[2]
+    return _delimited_header(source, expected)[2]
+
+
+def table_columns(
+    source: Source, expected: Collection[str], wanted: Callable[[list[str]], bool]
+) -> Iterator[tuple[Columns, Array]]:
+    """Batches of columns by name, with each row's line. Of a workbook, every sheet whose header is `wanted`."""
+    if source.suffix in PARQUET:
+        line = 1
+        try:
+            for batch in _parquet_batches(source):
+                table = _flattened(pa.table(batch))
+                columns = {
+                    name: table[name].combine_chunks() for name in table.column_names if not name.startswith("__index")
+                }
+                yield columns, np.arange(line, line := line + len(table))
+        except (pa.ArrowException, OSError) as error:
+            source.skip(line, f"the rest of the file is damaged ({error})")
+    elif source.suffix in EXCEL:
+        for sheet in _sheets(source):
+            _, number, names = _header(sheet, expected)
+            if wanted(names):
+                rows = ([cell_text(cell) for cell in row] for row in sheet[number + 1 :])
+                yield from _batches(source, names, enumerate(rows, number + 2))
+    else:
+        delimiter, number, names, spaced = _delimited_header(source, expected)
+        yield from _batches(source, names, delimited_rows(source, delimiter, number + 1, len(names), spaced))
+
+
+def _batches(source: Source, names: list[str], rows: Iterable[Row]) -> Iterator[tuple[Columns, Array]]:
+    if repeated := [name for name in names if name and names.count(name) > 1]:
+        raise ProfilerError(f"{source.name} has two columns called '{repeated[0]}'. Rename one.")
+    posts = (row for row in rows if any(row[1]) and row[1] != names)  # Files that were joined repeat their header.
+
+    def blocks() -> Iterator[pa.Table]:
+        while block := list(islice(posts, min(BLOCK_ROWS, BATCH_ROWS))):
+            lines, cells = zip(*block, strict=True)
+            columns = [pa.array(column, TEXT) for column in zip(*cells, strict=True)]
+            yield pa.table([*columns, pa.array(lines, pa.int64())], [*names, ""])
+
+    made = blocks()
+    while batch := list(islice(made, max(BATCH_ROWS // BLOCK_ROWS, 1))):
+        *columns, lines = (column.combine_chunks() for column in pa.concat_tables(batch).columns)
+        yield {name: column for name, column in zip(names, columns, strict=True) if name}, lines.to_numpy()

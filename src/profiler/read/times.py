@@ -1,0 +1,124 @@
+"""Read times as people and tools spell them, into UTC. What could mean two things is asked about."""
+
+import re
+import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from profiler.corpus.posts import TIME
+from profiler.errors import ProfilerError
+from profiler.read.values import stated
+
+_MONTHS = pa.array(
+    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"], pa.large_string()
+)
+_DAY_AND_MONTH = r"^(\d{1,2})[./ -] ?(\d{1,2})[./ -] ?(\d{4}|\d{2})\b,?(.*)$"
+_ZONE_NAME = re.compile(r"\d(?: ?[AP]M)? +(?!(?:UTC|GMT|Z|[AP]M)\b)([A-Z]{2,5}|[A-Z][a-z]+ .*Time)(?: \d{4})?$")
+_EXCEL_EPOCH_DAYS = 25569
+
+
+class UnclearDates(ProfilerError):
+    """The dates so far do not show whether the day or the month comes first."""
+
+
+def read_times(column: pa.Array, date_order: str | None, where: str) -> pa.Array:
+    """Times in UTC, and null for what is no time. One without a zone is taken as UTC."""
+    if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
+        return column.cast(TIME, safe=False)
+    text = stated(column)
+    distinct = pc.dictionary_encode(text)
+    for parse in (_iso_times, _twitter_times):
+        with suppress(pa.ArrowInvalid):
+            parse(distinct.dictionary[:9])  # Failing costs Arrow far more for each value than succeeding.
+            return parse(distinct.dictionary).take(distinct.indices)
+    return pa.array(_any_times(distinct.dictionary.to_pandas(), date_order, where), TIME).take(distinct.indices)
+
+
+def shown_order(columns: Iterable[pa.Array]) -> str | None:
+    """`dmy` or `mdy`, if these columns' dates allow only one. A file's dates are all written one way."""
+    texts = [column.drop_null() for column in columns if pa.types.is_large_string(column.type)]
+    numeric = [text for text in texts if pc.any(pc.match_substring_regex(text[:100], _DAY_AND_MONTH)).as_py()]
+    if not numeric:
+        return None
+    possible = _possible_orders(pc.unique(pa.concat_arrays(numeric)).to_pandas().str.extract(_DAY_AND_MONTH).dropna())
+    return possible[0] if len(possible) == 1 else None
+
+
+def _possible_orders(parts: pd.DataFrame) -> list[str]:
+    return [order for order, month in (("dmy", parts[1]), ("mdy", parts[0])) if (month.astype(int) <= 12).all()]
+
+
+def _iso_times(text: pa.Array) -> pa.Array:
+    zoned = pc.any(pc.match_substring_regex(text[:9], r":\d.*[Z+-]")).as_py()
+    return text.cast(TIME if zoned else pa.timestamp("us")).cast(TIME)
+
+
+def _twitter_times(text: pa.Array) -> pa.Array:
+    """`Tue Feb 14 09:15:07 +0000 2023`, rearranged as ISO: `strptime` is slower, and depends on the locale."""
+
+    def part(start: int, end: int) -> pa.Array:
+        return pc.binary_slice(text.view(pa.large_binary()), start, end).cast(pa.large_string())
+
+    month = pc.utf8_lpad(pc.add(pc.index_in(part(4, 7), _MONTHS), 1).cast(pa.large_string()), 2, "0")
+    if month.null_count > text.null_count:
+        raise pa.ArrowInvalid
+    day = pc.binary_join_element_wise(part(26, 40), month, part(8, 19), pa.scalar("-", pa.large_string()))
+    return pc.binary_join_element_wise(day, part(20, 25), pa.scalar("", pa.large_string())).cast(TIME)
+
+
+def _any_times(text: pd.Series, date_order: str | None, where: str) -> pd.Series:
+    for value in text[text.str.contains(r"[A-Z]{2}|Time$")]:
+        if zone := _ZONE_NAME.search(value):
+            raise ProfilerError(
+                f"{where}: the zone '{zone[1]}' in '{value}' is ambiguous. Write times in UTC, or with +01:00."
+            )
+    # To people, GMT+2 is two hours ahead. To the parser, as to POSIX, it is two behind.
+    text = _year_first(text.str.replace(" · ", " "), date_order, where).str.replace(
+        r" ?(?:UTC|GMT)(?:([+-]\d)|$)| \(.*\)$", r"\1", regex=True
+    )
+    times = _from_numbers(text)
+    dated = text.str.contains(
+        r"\d{4}\D+\w+\D+\d|\d\W*[A-Za-z]{3,}\W*\d\d|[A-Za-z]{3}\W+\d.*\d{4}|^\d{8}(?:T?\d{6}Z?)?$"
+    )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for spelling in ("ISO8601", None, "mixed"):  # From the fastest. None takes the first value's for them all.
+            pending = text[times.isna() & dated]
+            times[pending.index] = pd.to_datetime(pending, format=spelling, utc=True, errors="coerce").dt.as_unit("us")
+    return times
+
+
+def _from_numbers(text: pd.Series) -> pd.Series:
+    """Seconds, milliseconds, microseconds or nanoseconds since 1970, or a spreadsheet's days since 1900."""
+    plain = text.str.fullmatch(r"\d+([.,]\d+)?|\d\.\d{9,}[eE]\+\d+") & ~text.str.fullmatch(r"(19|20)\d{6}(\d{6})?")
+    number = pd.to_numeric(text.where(plain).str.replace(",", "."), errors="coerce").astype(float)
+    seconds = pd.Series(np.nan, text.index)
+    for scale in (1, 1e3, 1e6, 1e9):
+        seconds = seconds.fillna((number / scale).where(lambda each: each.between(5e8, 5e9)))
+    seconds = seconds.fillna(((number - _EXCEL_EPOCH_DAYS) * 86400).round().where(number.between(30000, 80000)))
+    return pd.to_datetime((seconds * 1e3).round(), unit="ms", utc=True).dt.as_unit("us")
+
+
+def _year_first(text: pd.Series, date_order: str | None, where: str) -> pd.Series:
+    """Rewrite dates such as 14/02/2023 with the year first. The whole column decides which number is the day."""
+    parts = text.str.extract(_DAY_AND_MONTH).dropna()
+    if parts.empty:
+        return text
+    first, second = parts[0].astype(int), parts[1].astype(int)
+    possible = _possible_orders(parts)
+    if date_order is None and len(possible) != 1 and (first != second).any():
+        value = text[(first != second).idxmax()]
+        doubt = "could be day first or month first" if possible else "mix day first and month first"
+        raise UnclearDates(
+            f"{where}: dates such as '{value}' {doubt}. Say which with --date-order dmy or --date-order mdy."
+        )
+    day, month = (parts[0], parts[1]) if (date_order or [*possible, "dmy"][0]) == "dmy" else (parts[1], parts[0])
+    year = parts[2].str.replace(r"^(\d\d)$", r"20\1", regex=True)
+    # A month past 12 stays unread, where the parser would swap it with the day.
+    rewritten = (year + "-" + month.str.zfill(2) + "-" + day.str.zfill(2) + parts[3]).where(month.astype(int) <= 12, "")
+    return rewritten.reindex(text.index).fillna(text)

@@ -1,1 +1,0 @@
-"""Saved results, and the leaderboard that ranks them."""

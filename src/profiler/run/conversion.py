@@ -1,0 +1,43 @@
+"""`profiler convert`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from profiler.read.inputs import InputLike, Opened
+from profiler.read.skips import Skip
+from profiler.write.tables import save_table, writer_for
+
+
+@dataclass(frozen=True, eq=False)
+class Conversion:
+    """The posts table with any label columns after it, and how it was read.
+
+    Attributes:
+        formats: The number of files in each format.
+        skipped: The records that could not be read.
+        duplicates: How many rows were collapsed into an earlier copy.
+        follows: The number of follow edges that came with the posts.
+    """
+
+    posts: pd.DataFrame
+    formats: dict[str, int]
+    skipped: list[Skip]
+    duplicates: int
+    follows: int
+
+
+def convert(input: InputLike, output: str | Path | None = None) -> Conversion:
+    """Read any input into the posts table, and save that to `output` if it is given."""
+    if output is not None:
+        writer_for(Path(output))
+    opened = Opened(input, apart_from=output)
+    corpus = opened.corpus.with_post_languages()
+    labels = corpus.labels.dropna(axis=1, how="all")
+    labels = labels.rename(columns=lambda name: f"{name}_original" if name in corpus.posts else name)
+    table = pd.concat([corpus.posts, labels], axis=1)
+    if output is not None:
+        save_table(table, Path(output))
+    follows = 0 if corpus.follows is None else len(corpus.follows)
+    return Conversion(table, opened.dump.formats, sorted(opened.skips.records), opened.dump.duplicates, follows)

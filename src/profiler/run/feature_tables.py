@@ -1,0 +1,52 @@
+"""`profiler features`."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from profiler.corpus.examples import every
+from profiler.corpus.targets import Unit
+from profiler.errors import ProfilerError
+from profiler.plugins import registry
+from profiler.plugins.declarations import FeatureSet, Option
+from profiler.plugins.options import Settings, call, settle
+from profiler.read.inputs import InputLike, Opened
+from profiler.support.arrays import Array
+from profiler.support.parallel import in_parallel
+from profiler.write.tables import save_table, writer_for
+
+_WHICH = Option("features", "all", "The feature sets to give, separated by commas.")
+
+
+def features(
+    input: InputLike, output: str | Path | None = None, *, per: Unit = "author", settings: Settings | None = None
+) -> pd.DataFrame:
+    """Named features with a row for each author or post, saved to `output` if that is given.
+
+    The setting `features` chooses among the installed feature sets.
+    """
+    if output is not None:
+        writer_for(Path(output))
+    sets = [each for each in registry.declared(FeatureSet) if each.unit == per]
+    settled = settle([_WHICH, *(option for each in sets for option in each.options)], settings)
+    if settled[_WHICH.name] != _WHICH.default:
+        sets = [registry.find(FeatureSet, name.strip()) for name in settled[_WHICH.name].split(",")]
+    if not sets or any(each.unit != per for each in sets):
+        raise ProfilerError(
+            f"Those features are not installed for each {per}. `profiler plugins` lists the feature sets."
+        )
+    corpus = Opened(input, apart_from=output).corpus
+    corpus = corpus if per == "author" else corpus.with_post_languages()
+
+    everyone = every(per, corpus)
+
+    def describe(rows: Array) -> pd.DataFrame:
+        examples = everyone.batch(rows)
+        described = [call(each.describe, examples, **settled).reset_index(drop=True) for each in sets]
+        read = examples.documents.sizes > 0  # An unreadable author has no features, not features of zero.
+        return examples.table.join(pd.concat(described, axis=1)[read])
+
+    table = pd.concat(in_parallel(describe, everyone.batches(), "Features"), ignore_index=True)
+    if output is not None:
+        save_table(table, Path(output))
+    return table

@@ -1,0 +1,1 @@
+"""What knows nothing of posts: arrays, compiled kernels, threads, progress, files and saved objects."""

@@ -1,0 +1,59 @@
+"""Write a table as CSV that is safe to open in a spreadsheet."""
+
+import codecs
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from profiler.corpus.posts import TEXT
+from profiler.support.parallel import in_parallel
+from profiler.support.shielding import SHIELDED
+from profiler.write.cells import batches, spelled_numbers, with_text_times
+
+_NEGATIVE = r"^-\d{1,11}(\.\d+)?$"
+
+
+def _shield(text: pd.Series) -> pd.Series:
+    # With Arrow's matcher, which also takes the apostrophe off. pandas would use Python's, which is far slower.
+    cells = pa.array(text, TEXT)
+    risky = pc.and_not(pc.match_substring_regex(cells, f"^{SHIELDED}"), pc.match_substring_regex(cells, _NEGATIVE))
+    return text.mask(risky.fill_null(False).to_numpy(zero_copy_only=False), "'" + text)
+
+
+def _shielded(table: pd.DataFrame) -> pd.DataFrame:
+    table = with_text_times(table)
+    for name, column in table.items():
+        if column.dtype == object:
+            column = column.map(
+                lambda cell: cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False), "ignore"
+            )
+        if column.dtype in ("str", object):
+            table[name] = _shield(column.astype("str"))
+    return table
+
+
+def _csv_cells(column: pd.Series) -> pa.Array:
+    if column.dtype.kind == "f":
+        return spelled_numbers(column)
+    text = column.astype("str")
+    quoted = text.str.contains('[",\r\n]', na=False)
+    return pa.array(text.mask(quoted, '"' + text[quoted].str.replace('"', '""') + '"') if quoted.any() else text, TEXT)
+
+
+def _csv_lines(table: pd.DataFrame) -> bytes:
+    cells = [_csv_cells(column) for _, column in _shielded(table).items()]
+    lines = pc.binary_join_element_wise(*cells, pa.scalar(",", TEXT), null_handling="replace")
+    return b"\r\n".join([*lines.cast(pa.large_binary()).to_pylist(), b""])
+
+
+def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
+    """UTF-8 with the mark that tells Excel so. Lists are written as JSON."""
+    with path.open("wb") as file:
+        for number, part in enumerate(parts):
+            if not number:
+                file.write(codecs.BOM_UTF8 + _csv_lines(pd.DataFrame([list(map(str, part))], dtype="str")))
+            file.writelines(in_parallel(_csv_lines, batches([part]), "Writing"))
