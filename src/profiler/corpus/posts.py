@@ -26,6 +26,7 @@ COLUMNS: dict[str, pa.DataType] = {
     "author_created_at": TIME,
     "repost_count": pa.int64(),
 }
+LABEL_PREFIX = "label:"  # While reading, keeps a label column apart from the names that formats and the core use.
 
 _REPOST_PREFIX = r"^ ?(?:RT|rt) @(?P<handle>[\w.@-]*\w)(?:: ?|\s|$)"
 _BLOCK = 2**19

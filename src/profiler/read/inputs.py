@@ -12,7 +12,8 @@ import pandas as pd
 
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.posts import COLUMNS
-from profiler.errors import ProfilerError, unknown
+from profiler.errors import ProfilerError, Unsupported, listed, unknown
+from profiler.read.authors import likely_author_columns, names_authors
 from profiler.read.pan import AuthorFile, author_files, language_code, read_authors
 from profiler.read.skips import Skips
 from profiler.read.sources import Reading, Source, find_sources
@@ -65,6 +66,8 @@ class Opened:
         self.reading = Reading(self.skips, self.input.columns, tuple(labels), self.input.date_order)
         self.path = None if isinstance(self.input.source, pd.DataFrame | Corpus) else Path(self.input.source)
         self.name = str(self.path or "The table")
+        self._first_labels: pd.DataFrame | None = None  # Of the first chunk that was read.
+        self._names_authors = False
         self.sources = [] if self.path is None else _apart(find_sources(self.path, self.reading), self.path, apart_from)
 
     @cached_property
@@ -112,7 +115,31 @@ class Opened:
         sources = [source for source in self.sources if source.stem.lower() != dump.FOLLOWS]
         if isinstance(self.input.source, pd.DataFrame):
             sources = [dump.frame_source(self.input.source, self.reading)]
-        return dump.read_tables(sources, self.reading, self.name, self._formats)
+        for table in dump.read_tables(sources, self.reading, self.name, self._formats):
+            self._note_authors(table[1], table[1].drop(columns=list(COLUMNS)))
+            yield table
+
+    def _note_authors(self, posts: pd.DataFrame, labels: pd.DataFrame) -> None:
+        self._names_authors = self._names_authors or names_authors(posts)
+        if self._first_labels is None:
+            self._first_labels = labels.head(10_000)
+
+    @property
+    def has_authors(self) -> bool:
+        """False if every author is a stand-in. After `tables_past`, this is about the chunks read so far."""
+        if self.pan_files is None and self._first_labels is None:
+            self._note_authors(self.corpus.posts, self.corpus.labels)
+        return self.pan_files is not None or self._names_authors
+
+    def require_authors(self, who: str) -> None:
+        """Raise `Unsupported` unless the input names its authors. The error names `who` and the likely columns."""
+        if not self.has_authors:
+            likely = likely_author_columns(self._first_labels)
+            hint = f" (perhaps {listed(likely, 5)})" if likely else ""
+            raise Unsupported(
+                f"{self.name} has no column that is known to hold the author, which {who} needs. "
+                f"Name it{hint} with --column author_id={likely[0] if likely else 'NAME'}."
+            )
 
     def tables_past(self, posts: int) -> "Tables | None":
         """A dump in chunks, if it has more than this many posts. Otherwise None, and it has been read whole."""

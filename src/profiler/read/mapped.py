@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from profiler.corpus.posts import COLUMNS, TEXT
+from profiler.corpus.posts import COLUMNS, LABEL_PREFIX, TEXT
 from profiler.errors import ProfilerError, listed
 from profiler.plugins.options import resolve
 from profiler.read import tables
@@ -23,7 +23,6 @@ from profiler.support.arrays import Array
 from profiler.support.parallel import ahead
 
 DATA_SUFFIXES = (*SUFFIXES, *tables.EXCEL, *tables.PARQUET, *tables.DELIMITED)
-LABEL_PREFIX = "label:"  # Keeps a label column apart from the names that formats and the core use.
 
 _TOTALS = r"^\s*(grand |sub)?(totals?|sum|mean|average)\W*$"
 _names: WeakKeyDictionary[Source, list[str]] = WeakKeyDictionary()

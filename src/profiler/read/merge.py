@@ -9,9 +9,8 @@ import pyarrow as pa
 
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.languages import author_languages
-from profiler.corpus.posts import COLUMNS
+from profiler.corpus.posts import COLUMNS, LABEL_PREFIX
 from profiler.errors import counted, listed
-from profiler.read.mapped import LABEL_PREFIX
 from profiler.support.arrays import Array
 
 logger = logging.getLogger(__name__)

@@ -9,11 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from profiler.corpus.languages import language_codes
-from profiler.corpus.posts import COLUMNS, TEXT, TIME, holds, posts_table
+from profiler.corpus.posts import COLUMNS, LABEL_PREFIX, TEXT, TIME, holds, posts_table
 from profiler.errors import counted
 from profiler.read.fields import Columns
 from profiler.read.ids import ID_COLUMNS, exact_ids, id_in_link
-from profiler.read.mapped import LABEL_PREFIX
 from profiler.read.times import UnclearDates, read_times, shown_order
 from profiler.read.values import (
     as_text,
