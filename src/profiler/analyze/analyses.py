@@ -14,12 +14,14 @@ from profiler.read.inputs import InputLike, Opened
 from profiler.run.batches import predict
 from profiler.run.findings import findings_of
 from profiler.run.runner import ready_tasks
+from profiler.support.protection import protects_inputs
 from profiler.write.page import write_page
 from profiler.write.tables import save_run_tables
 
 logger = logging.getLogger(__name__)
 
 
+@protects_inputs
 def analyze(
     name: str,
     input: InputLike,
@@ -45,6 +47,7 @@ def analyze(
     return findings
 
 
+@protects_inputs
 def report(
     input: InputLike, output: str | Path | None = None, *, settings: Settings | None = None
 ) -> dict[str, Findings]:

@@ -7,11 +7,13 @@ from profiler.errors import ProfilerError, unknown
 from profiler.evaluate.board_text import as_latex, as_markdown, as_table
 from profiler.evaluate.rankings import Leaderboard, rank
 from profiler.support.files import write_text
+from profiler.support.protection import protects_inputs
 from profiler.write.tables import save_table
 
 _SUFFIXES = (".html", ".md", ".csv", ".tex")
 
 
+@protects_inputs
 def leaderboard(results: str | Path | Iterable[str | Path], output: str | Path | None = None) -> Leaderboard:
     """Rank the results in one or more folders, and write the board to `output` as .html, .md, .csv or .tex."""
     places = [Path(results)] if isinstance(results, str | Path) else list(map(Path, results))

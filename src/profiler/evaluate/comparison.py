@@ -18,7 +18,8 @@ from profiler.plugins import registry
 from profiler.plugins.declarations import System, Task
 from profiler.plugins.options import Settings, settle
 from profiler.read.inputs import InputLike, Opened
-from profiler.run.cluster import Workers, workers_at
+from profiler.run.executors import Executor, open_executor
+from profiler.support.protection import protects_inputs
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +32,7 @@ class SomeFailed(ProfilerError):
         self.failures, self.results = failures, results
 
 
+@protects_inputs
 def compare(
     input: InputLike | Opened,
     output: str | Path | None = None,
@@ -98,7 +100,7 @@ def compare(
     )
     if clash := {each.name for each in systems} & set(runs or {}):
         raise ProfilerError(f"A run and a system are both called {clash.pop()}. Give the run another name.")
-    with workers_at(scheduler, jobs=1) as workers:
+    with open_executor(scheduler, jobs=1) as workers:
         entries = {each.name: partial(_enter, contest, each, workers, output, resume) for each in systems}
         finished = {name: partial(contest.enter_run, name, Path(run)) for name, run in (runs or {}).items()}
         results, failures = _attempt(entries | finished, output)
@@ -120,7 +122,7 @@ def _usual(task: Task) -> list[System]:
 
 
 def _enter(
-    contest: Contest, system: System, workers: Workers, output: str | Path | None, resume: bool
+    contest: Contest, system: System, workers: Executor, output: str | Path | None, resume: bool
 ) -> Result | None:
     if not resume or output is None:
         return contest.enter(system, workers)

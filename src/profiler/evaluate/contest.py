@@ -20,7 +20,7 @@ from profiler.models.model import fit
 from profiler.plugins import registry
 from profiler.plugins.declarations import System, Task
 from profiler.plugins.options import Settings, among, settle
-from profiler.run.cluster import Workers
+from profiler.run.executors import Executor
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Contest:
         made_of = details, files, self.folds.training_digest, registry.code_digest()
         return hashlib.sha256(repr(made_of).encode()).hexdigest()
 
-    def enter(self, system: System, workers: Workers) -> Result:
+    def enter(self, system: System, workers: Executor) -> Result:
         """Train and score a system. Its seconds are the sum over its folds, wherever they ran."""
         details = self.details(system)
         shared = self, system, details["settings"]

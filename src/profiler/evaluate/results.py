@@ -14,6 +14,7 @@ from profiler.errors import ProfilerError
 from profiler.evaluate.scores import Scores
 from profiler.plugins.options import Settings
 from profiler.support.files import replacing
+from profiler.support.protection import protect
 from profiler.write.jsonl import write_jsonl
 
 FORMAT = 1
@@ -118,4 +119,5 @@ def found_in(place: Path) -> Iterator[Path]:
     paths = [place] if place.is_file() else sorted(place.rglob(SCORES))
     if not paths:
         raise ProfilerError(f"{place} holds no results. Give a folder that `profiler compare -o` wrote.")
+    protect(*paths, *(path.with_name(PREDICTIONS) for path in paths))
     yield from paths

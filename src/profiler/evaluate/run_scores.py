@@ -20,6 +20,7 @@ from profiler.read.inputs import InputLike, Opened
 from profiler.read.pan_truth import SEPARATOR, read_truth
 from profiler.read.sources import Source
 from profiler.support.files import write_text
+from profiler.support.protection import protects_inputs
 from profiler.write.pan import task_in
 
 PROTOTEXT = "evaluation.prototext"
@@ -53,6 +54,7 @@ def _task_of(run: Path, files: list[Source], task: str | None) -> Task:
     return replace(named, unit="post") if per_post else named
 
 
+@protects_inputs
 def evaluate(
     run: str | Path,
     truth: InputLike,

@@ -15,6 +15,7 @@ from profiler.evaluate.results import Result
 from profiler.models.labelled import label_fields
 from profiler.read.inputs import Input, Opened
 from profiler.read.settings_file import read_settings
+from profiler.support.protection import protect, protects_inputs
 
 logger = logging.getLogger(__name__)
 
@@ -72,6 +73,7 @@ def _labels(entry: Entry) -> list[str]:
     return []
 
 
+@protects_inputs
 def compare_suite(
     suite: str | Path, output: str | Path, *, data: str | Path | None = None, scheduler: str | None = None
 ) -> list[Result]:
@@ -81,6 +83,9 @@ def compare_suite(
     `SomeFailed` is raised.
     """
     entries, root = read_settings(Path(suite), Suite).compare, Path(data or Path(suite).parent)
+    for entry in entries:
+        given = [entry.input, entry.test, entry.follows, entry.history, *entry.runs.values()]
+        protect(*(root / path for path in given if path))
     results: list[Result] = []
     failures: list[str] = []
     opened: dict[str, Opened] = {}

@@ -20,6 +20,7 @@ from profiler.plugins.declarations import System, Task
 from profiler.plugins.options import Settings, settle, takes
 from profiler.plugins.own_tasks import own_task
 from profiler.support.files import DAMAGE, replacing
+from profiler.support.protection import protect
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -73,6 +74,7 @@ def manifest_of(path: Path) -> dict[str, Any]:
 
 @contextmanager
 def _explained(path: str | Path) -> Iterator[None]:
+    protect(path)
     if not Path(path).is_file():
         raise ProfilerError(f"The model {path} is not a file. Check the path, or make one with `profiler train`.")
     try:

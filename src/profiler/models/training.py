@@ -11,10 +11,12 @@ from profiler.plugins import registry
 from profiler.plugins.drawing import draw, ready_for
 from profiler.plugins.options import Settings, settle
 from profiler.read.inputs import InputLike
+from profiler.support.protection import protects_inputs
 
 logger = logging.getLogger(__name__)
 
 
+@protects_inputs
 def train(
     input: InputLike,
     output: str | Path | None = None,

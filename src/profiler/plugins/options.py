@@ -7,6 +7,7 @@ from typing import Any
 
 from profiler.errors import ProfilerError, unknown
 from profiler.plugins.declarations import Factory, Option
+from profiler.support.protection import protect
 
 Settings = Mapping[str, Any]
 
@@ -33,6 +34,8 @@ def _convert(option: Option, text: str) -> Any:
     if option.choices and text not in option.choices:
         raise unknown(option.name, text, option.choices)
     kind = type(option.default)
+    if kind is str and not option.choices:
+        protect(text)  # It may name a file.
     try:
         return _SWITCH[text.lower()] if kind is bool else kind(text)
     except (KeyError, ValueError):

@@ -17,6 +17,7 @@ import pluggy
 from profiler.errors import ProfilerError, unknown
 from profiler.plugins.declarations import Declaration, System, Task
 from profiler.plugins.validation import check_declarations, identity
+from profiler.support.protection import plugin_files
 
 Declared = TypeVar("Declared", bound=Declaration)
 
@@ -84,6 +85,7 @@ def load_plugin(path: str | Path) -> Plugin:
             sys.modules.pop(path.stem, None)
             raise ProfilerError(f"The plugin {path} is broken: {plugin.error}")
         _files[path] = plugin
+        plugin_files.add(path)
         plugins.cache_clear()
     return _files[path]
 

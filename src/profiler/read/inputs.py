@@ -17,6 +17,8 @@ from profiler.read.authors import likely_author_columns, names_authors
 from profiler.read.pan import AuthorFile, author_files, language_code, read_authors
 from profiler.read.skips import Skips
 from profiler.read.sources import Reading, Source, find_sources
+from profiler.support.ledger import is_own_output
+from profiler.support.protection import protect
 
 if TYPE_CHECKING:
     from profiler.read.dump import Dump, Tables
@@ -52,7 +54,7 @@ InputLike: TypeAlias = Input | str | Path | pd.DataFrame | Corpus
 class Opened:
     """One reading of an input. It finds the files at once, and reads them when asked.
 
-    `labels` names fields to keep from a platform's JSON. Files under `apart_from`, the command's output, are not input.
+    `labels` names fields to keep from a platform's JSON. Our own earlier output under `apart_from` is not input.
     """
 
     def __init__(self, given: InputLike, *, labels: Sequence[str] = (), apart_from: str | Path | None = None) -> None:
@@ -65,6 +67,7 @@ class Opened:
         self.skips, self._formats = Skips(self.input.strict), Counter[str]()
         self.reading = Reading(self.skips, self.input.columns, tuple(labels), self.input.date_order)
         self.path = None if isinstance(self.input.source, pd.DataFrame | Corpus) else Path(self.input.source)
+        protect(self.input.follows, self.input.history)
         self.name = str(self.path or "The table")
         self._first_labels: pd.DataFrame | None = None  # Of the first chunk that was read.
         self._names_authors = False
@@ -193,7 +196,9 @@ def _apart(sources: list[Source], path: Path, output: str | Path | None) -> list
     inside = Path(output).resolve().relative_to(path.resolve()).parts
     if not inside:
         raise ProfilerError(f"The output would overwrite the input, {path}. Give another place for it.")
-    return [source for source in sources if source.parts[: len(inside)] != inside]
+    return [
+        each for each in sources if each.parts[: len(inside)] != inside or not is_own_output(path.joinpath(*each.parts))
+    ]
 
 
 def read(input: InputLike) -> Corpus:

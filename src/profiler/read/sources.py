@@ -21,6 +21,7 @@ import pyarrow as pa
 from profiler.errors import ProfilerError
 from profiler.read.skips import Skips
 from profiler.support.files import DAMAGE
+from profiler.support.protection import protect
 
 MOST_ZIP_MEMBERS = 200_000
 # Posts compress 5 to 20 times. Past both of these limits a file is taken for a decompression bomb.
@@ -250,6 +251,7 @@ def _folder(path: str, parts: tuple[str, ...], visited: frozenset[Path]) -> Iter
 
 def find_sources(path: Path, reading: Reading) -> list[Source]:
     """The files in `path`, in order of name. Hidden files are passed over."""
+    protect(path)
     if not path.exists():
         raise ProfilerError(f"{path} does not exist. Check the path.")
     if not path.is_dir() and not path.is_file():

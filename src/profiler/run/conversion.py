@@ -7,6 +7,7 @@ import pandas as pd
 
 from profiler.read.inputs import InputLike, Opened
 from profiler.read.skips import Skip
+from profiler.support.protection import protects_inputs
 from profiler.write.tables import save_table, writer_for
 
 
@@ -28,6 +29,7 @@ class Conversion:
     follows: int
 
 
+@protects_inputs
 def convert(input: InputLike, output: str | Path | None = None) -> Conversion:
     """Read any input into the posts table, and save that to `output` if it is given."""
     if output is not None:

@@ -13,11 +13,13 @@ from profiler.plugins.options import Settings, call, settle
 from profiler.read.inputs import InputLike, Opened
 from profiler.support.arrays import Array
 from profiler.support.parallel import in_parallel
+from profiler.support.protection import protects_inputs
 from profiler.write.tables import save_table, writer_for
 
 _WHICH = Option("features", "all", "The feature sets to give, separated by commas.")
 
 
+@protects_inputs
 def features(
     input: InputLike, output: str | Path | None = None, *, per: Unit = "author", settings: Settings | None = None
 ) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from profiler.models.probes import looks_back
 from profiler.read.inputs import Opened
 from profiler.read.merge import corpus_of
 from profiler.run.batches import Tally, predicted
-from profiler.run.cluster import Workers
+from profiler.run.executors import Executor
 from profiler.run.summaries import per_author
 from profiler.support.files import scratch
 
@@ -91,7 +91,7 @@ def _equipped(job: Job, corpus: Corpus) -> Job:
 
 @contextmanager
 def run_dump(
-    opened: Opened, job: Job, folder: Path | None, workers: Workers, jobs: int | None
+    opened: Opened, job: Job, folder: Path | None, workers: Executor, jobs: int | None
 ) -> Iterator[dict[str, Iterable[pd.DataFrame]]]:
     """Each task's predictions in parts, which can be gone through any number of times within the block."""
     # History is of the whole dump, and so is whether a column has values.

@@ -13,7 +13,7 @@ from profiler.read.inputs import Opened
 from profiler.read.pan import read_authors
 from profiler.read.skips import Skip
 from profiler.run.batches import Tally
-from profiler.run.cluster import Workers
+from profiler.run.executors import Executor
 from profiler.support import parallel
 from profiler.support.arrays import Array, batches_of
 from profiler.write.pan import drafting, write_authors
@@ -27,7 +27,7 @@ def _proposed(job: tuple[Model, bool], corpus: Corpus) -> tuple[pd.DataFrame, pd
 
 
 def run_pan(
-    opened: Opened, model: Model, folder: Path | None, explain: bool, workers: Workers, jobs: int | None
+    opened: Opened, model: Model, folder: Path | None, explain: bool, workers: Executor, jobs: int | None
 ) -> pd.DataFrame:
     """The table of predictions. If there is a folder, it gets an XML file for each author."""
     files, job, label = opened.pan_files or [], (model, explain), model.task.name

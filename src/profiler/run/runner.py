@@ -17,13 +17,15 @@ from profiler.plugins import registry
 from profiler.plugins.declarations import Task, Writer
 from profiler.plugins.options import Settings, among, settle
 from profiler.read.inputs import InputLike, Opened
-from profiler.run.cluster import workers_at
+from profiler.run.executors import open_executor
 from profiler.run.run_pan import run_pan
+from profiler.support.protection import protects_inputs
 from profiler.write.tables import save_run_tables
 
 logger = logging.getLogger(__name__)
 
 
+@protects_inputs
 def run(
     input: InputLike,
     output: str | Path | None = None,
@@ -71,7 +73,7 @@ def run(
     if len(in_xml) > 1:
         raise ProfilerError("Two PAN tasks would write the same files. Run each into a folder of its own.")
     with ExitStack() as stack:
-        workers = stack.enter_context(workers_at(scheduler, jobs))
+        workers = stack.enter_context(open_executor(scheduler, jobs))
         tables: dict[str, Iterable[pd.DataFrame]] = {
             each.task.name: [run_pan(opened, each, folder, explain, workers, jobs)] for each in in_xml
         }

@@ -20,6 +20,7 @@ from profiler.read.settings_file import read_settings
 from profiler.submissions.packages import DISTRIBUTION, own_wheel, pins
 from profiler.submissions.plan import HOME, MODEL, PLAN, Plan
 from profiler.support.files import replacing
+from profiler.support.protection import protects_inputs
 
 BUILT = "built.json"
 USUAL_FOLDER = "build"
@@ -79,6 +80,7 @@ def _languages(plan: Plan, folder: Path) -> list[str]:
     return list(manifest["languages"])
 
 
+@protects_inputs
 def build_submission(folder: str | Path, output: str | Path | None = None) -> str:
     """Write a self-contained TIRA submission from `folder/submission.toml`, and give the `tira-cli` command for it.
 

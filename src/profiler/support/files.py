@@ -1,6 +1,7 @@
-"""Write a file so that it is either whole or untouched."""
+"""Write a file so that it is either whole or untouched, and never over a file that the command was given."""
 
 import glob
+import json
 import lzma
 import os
 import re
@@ -9,11 +10,16 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from profiler.errors import ProfilerError
+import msgspec
 
+from profiler.errors import ProfilerError
+from profiler.support.ledger import LEDGER, Entry, file_digest, read_ledger
+from profiler.support.protection import check_writable, sources_around
+
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)  # What reading a damaged file raises.
 _SCRATCH = ".profiler-draft-"
 
 
@@ -40,9 +46,19 @@ def scratch(folder: Path | None) -> Iterator[Path]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path to write to, which takes the place of `path` if the block ends well."""
+    """Give a temporary path to write to, which takes the place of `path` if the block ends well.
+
+    Within a command, a file that the command was given to read is refused.
+
+    >>> from pathlib import Path
+    >>> with profiler.replacing(Path("out/note.txt")) as draft:
+    ...     _ = draft.write_text("whole")
+    >>> Path("out/note.txt").read_text()
+    'whole'
+    """
     if path.is_dir():
         raise ProfilerError(f"{path} is a folder. Give the name of a file to write.")
+    check_writable(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     for abandoned in _abandoned(path.parent, f".{path.name}.", ".part"):
         abandoned.unlink(missing_ok=True)
@@ -52,12 +68,25 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+    if path.name != LEDGER and (sources := sources_around(path)) is not None:
+        record(path, Entry(file_digest(path), sources=sources))
 
 
 def write_text(path: Path, text: str) -> None:
-    """Replace a file with UTF-8 text."""
+    """Replace a file with UTF-8 text. Bytes of a file name that were not Unicode become `?`."""
     with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8", newline="")
+        draft.write_text(text, encoding="utf-8", errors="replace", newline="")
 
 
-DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+def remove(path: Path) -> None:
+    """Delete a file, unless the running command was given it to read."""
+    with suppress(ProfilerError):
+        check_writable(path)
+        path.unlink(missing_ok=True)
+
+
+def record(path: Path, entry: Entry) -> None:
+    """Enter a file that was just written in its folder's ledger, and drop the entries of files that are gone."""
+    earlier = read_ledger(path.parent)
+    kept = {name: each for name, each in earlier.items() if name != path.name and (path.parent / name).exists()}
+    write_text(path.with_name(LEDGER), json.dumps(msgspec.to_builtins(kept | {path.name: entry})))

@@ -19,7 +19,7 @@ DASK = Extra("author-profiler[dask]", ("distributed",))
 WAIT_SECONDS = 30
 
 
-class Workers(Protocol):
+class Executor(Protocol):
     """Somewhere to run things."""
 
     remote: bool
@@ -77,7 +77,7 @@ def _call(function: Callable[[Any, Any], Result], shared: object, item: bytes) -
 
 
 @contextmanager
-def workers_at(scheduler: str | None, jobs: int | None = None) -> Iterator[Workers]:
+def open_executor(scheduler: str | None, jobs: int | None = None) -> Iterator[Executor]:
     """The workers of a Dask scheduler, or with none `jobs` threads."""
     if scheduler is None:
         yield _Threads(jobs)
