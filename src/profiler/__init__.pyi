@@ -94,7 +94,7 @@ from .read.lexicons import package_file as package_file
 from .read.lexicons import read_lexicon as read_lexicon
 from .read.side_tables import read_table as read_table
 from .read.sources import Source as Source
-from .run.batches import predict as predict
+from .run.prediction import predict as predict
 from .run.conversion import Conversion as Conversion
 from .run.conversion import convert as convert
 from .run.feature_tables import features as features

@@ -15,15 +15,15 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only there does
 IN_SMALL_BATCHES = """
 import os, signal, sys, time
 from profiler.cli.main import program
-from profiler.run import run_pan
-run_pan.BATCH_BYTES, parent, write = 5000, os.getpid(), run_pan.write_authors
+from profiler.run import plan
+plan.PAN_PARTITION_BYTES, parent, read = 5000, os.getpid(), plan.read_authors
 
-def written(*arguments):
+def watched(files):
     print(os.getpid() != parent, os.getpid(), flush=True)
     {}
-    write(*arguments)
+    return read(files)
 
-run_pan.write_authors = written
+plan.read_authors = watched
 program()
 """
 
@@ -50,7 +50,7 @@ def test_the_output_and_the_skips_are_those_of_one_thread(cli, pan, tmp_path, ou
     [
         ("os.kill(os.getpid(), signal.SIGKILL)", "was killed"),
         ("os.kill(parent, signal.SIGKILL); time.sleep(99)", ""),
-        ("if 'en1x0' in set(arguments[2].author_id): os.kill(parent, signal.SIGINT)", "Aborted"),
+        ("if 'en1x0' in [file.author_id for file in files]: os.kill(parent, signal.SIGINT)", "Aborted"),
     ],
 )
 def test_a_fault_leaves_no_process_and_no_prediction(pan, out, fault, said):

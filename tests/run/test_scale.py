@@ -24,7 +24,7 @@ def on_disk(monkeypatch):
     def small_limits():
         with monkeypatch.context() as patch:
             for name, value in {
-                "run.run_dump.MOST_POSTS_IN_MEMORY": 0,
+                "run.plan.MOST_POSTS_IN_MEMORY": 0,
                 "read.partitions.PARTITION_POSTS": 150,
                 "read.spill.FETCHED_ROWS": 50,
                 "read.tables.BATCH_ROWS": 40,
@@ -123,7 +123,7 @@ def cluster():
 def test_dask_gives_the_same_even_if_a_worker_is_killed(cli, cluster, on_disk, messy, tmp_path, monkeypatch):
     from profiler.run.spilled import SpilledTable
 
-    tasks, killed, add = ("--task", "bot-gender", "--task", "affect"), [], SpilledTable.add
+    tasks, killed, add = ("--task", "bot-gender", "--task", "affect"), [], SpilledTable.append
 
     def add_and_kill(table, part):
         if not killed:
@@ -132,7 +132,7 @@ def test_dask_gives_the_same_even_if_a_worker_is_killed(cli, cluster, on_disk, m
         add(table, part)
 
     cli("run", "-i", messy, "-o", tmp_path / "here", *tasks)
-    monkeypatch.setattr(SpilledTable, "add", add_and_kill)
+    monkeypatch.setattr(SpilledTable, "append", add_and_kill)
     with on_disk():
         cli("run", "-i", messy, "-o", tmp_path / "there", *tasks, "--scheduler", cluster.scheduler_address)
     assert killed and files_of(tmp_path / "here") == files_of(tmp_path / "there")

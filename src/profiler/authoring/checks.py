@@ -24,9 +24,9 @@ from profiler.plugins.declarations import Analysis, Declaration, FeatureSet, Sys
 from profiler.plugins.options import Settings, among, call, settle
 from profiler.plugins.own_tasks import own_task
 from profiler.read.inputs import InputLike, Opened, read
-from profiler.run.batches import predict
 from profiler.run.conversion import convert
 from profiler.run.findings import findings_of
+from profiler.run.prediction import predict
 from profiler.write.page import write_page
 from profiler.write.tables import save_table
 

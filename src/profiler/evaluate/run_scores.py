@@ -20,8 +20,8 @@ from profiler.read.inputs import InputLike, Opened
 from profiler.read.pan_truth import SEPARATOR, read_truth
 from profiler.read.sources import Source
 from profiler.support.files import write_text
+from profiler.support.ledger import marked_task as task_in
 from profiler.support.protection import protects_inputs
-from profiler.write.pan import task_in
 
 PROTOTEXT = "evaluation.prototext"
 

@@ -144,6 +144,11 @@ class Opened:
                 f"Name it{hint} with --column author_id={likely[0] if likely else 'NAME'}."
             )
 
+    def check_authors(self, who: str) -> None:
+        """As `require_authors`, but only if a column looks like the author. Texts alone have an author each."""
+        if not self.has_authors and likely_author_columns(self._first_labels):
+            self.require_authors(who)
+
     def tables_past(self, posts: int) -> "Tables | None":
         """A dump in chunks, if it has more than this many posts. Otherwise None, and it has been read whole."""
         tables, first = self._tables(), deque[tuple[str, pd.DataFrame]]()

@@ -31,15 +31,24 @@ class Conversion:
 
 @protects_inputs
 def convert(input: InputLike, output: str | Path | None = None) -> Conversion:
-    """Read any input into the posts table, and save that to `output` if it is given."""
+    """Read any input into the posts table, and save that to `output` if it is given.
+
+    >>> profiler.convert("examples/pan").formats
+    {'pan-xml': 5}
+    """
     if output is not None:
         writer_for(Path(output))
-    opened = Opened(input, apart_from=output)
+    conversion = conversion_of(Opened(input, apart_from=output))
+    if output is not None:
+        save_table(conversion.posts, Path(output))
+    return conversion
+
+
+def conversion_of(opened: Opened) -> Conversion:
+    """An input's posts with their languages and labels, and the account of its reading."""
     corpus = opened.corpus.with_post_languages()
     labels = corpus.labels.dropna(axis=1, how="all")
     labels = labels.rename(columns=lambda name: f"{name}_original" if name in corpus.posts else name)
     table = pd.concat([corpus.posts, labels], axis=1)
-    if output is not None:
-        save_table(table, Path(output))
     follows = 0 if corpus.follows is None else len(corpus.follows)
     return Conversion(table, opened.dump.formats, sorted(opened.skips.records), opened.dump.duplicates, follows)

@@ -1,55 +1,98 @@
-"""Run the same functions on this machine's threads, or on a Dask cluster's workers."""
+"""Where work runs: on threads, in copies of this process, or on a Dask cluster. All three have one interface."""
 
 import logging
+import multiprocessing
+import os
+import signal
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from profiler.errors import ProfilerError
 from profiler.plugins import registry
 from profiler.plugins.declarations import Extra
+from profiler.support import parallel
 from profiler.support.parallel import in_order, in_parallel, progress
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Work: TypeAlias = Callable[[Shared, Item], Result]
 
 DASK = Extra("author-profiler[dask]", ("distributed",))
 WAIT_SECONDS = 30
 
 
 class Executor(Protocol):
-    """Somewhere to run things."""
-
-    remote: bool
+    """Somewhere to run work."""
 
     def map(
-        self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item], label: str
+        self, work: Work[Shared, Item, Result], shared: Shared, items: Iterable[Item], label: str
     ) -> Iterator[Result]:
-        """`function(shared, item)` for each item, in order. Only a few items are taken ahead."""
+        """`work(shared, item)` for each item, in order. `label` is for the progress bar."""
 
 
-class _Threads:
-    remote = False
+@dataclass
+class Threads:
+    """`jobs` threads, by default one for each core. Only a few items are taken ahead."""
 
-    def __init__(self, jobs: int | None) -> None:
-        self.jobs = jobs
+    jobs: int | None
 
     def map(
-        self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item], label: str
+        self, work: Work[Shared, Item, Result], shared: Shared, items: Iterable[Item], label: str
     ) -> Iterator[Result]:
-        return in_parallel(lambda item: function(shared, item), items, label, self.jobs)
+        return in_parallel(lambda item: work(shared, item), items, label, self.jobs)
 
 
-class _Dask:
-    remote = True
+@dataclass
+class Processes:
+    """Copies of this process, which never wait for one interpreter's lock. Only the results are pickled."""
 
-    def __init__(self, client: Any) -> None:
-        self.client = client
+    jobs: int
 
     def map(
-        self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item], label: str
+        self, work: Work[Shared, Item, Result], shared: Shared, items: Iterable[Item], label: str
+    ) -> Iterator[Result]:
+        waiting, fork = list(items), multiprocessing.get_context("fork")
+        pool = ProcessPoolExecutor(self.jobs, fork, _start_process, (lambda number: work(shared, waiting[number]),))
+        try:
+            yield from progress(pool.map(_call_inherited, range(len(waiting))), label, len(waiting))
+        except BrokenProcessPool:
+            raise ProfilerError("A worker process was killed, perhaps for its memory. Try fewer --jobs.") from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+_inherited: list[Callable[[int], Any]] = []
+
+
+def _start_process(work: Callable[[int], Any]) -> None:
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+        os._exit(1)
+
+    _inherited.append(work)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which stops the work.
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def _call_inherited(number: int) -> Any:
+    return _inherited[-1](number)
+
+
+@dataclass
+class Dask:
+    """A cluster's workers, which need share no disk with this machine. Only a few items are taken ahead."""
+
+    client: Any
+
+    def map(
+        self, work: Work[Shared, Item, Result], shared: Shared, items: Iterable[Item], label: str
     ) -> Iterator[Result]:
         import cloudpickle
         from distributed import KilledWorker
@@ -61,7 +104,7 @@ class _Dask:
 
         # As tasks' arguments, which the scheduler keeps. Data that was scattered would be lost with its worker.
         loaded = submit(cloudpickle.loads, cloudpickle.dumps(shared))
-        futures = (submit(_call, function, loaded, cloudpickle.dumps(item)) for item in items)
+        futures = (submit(_call_pickled, work, loaded, cloudpickle.dumps(item)) for item in items)
         try:
             yield from progress(in_order(futures, 2 * sum(self.client.nthreads().values()) or 2), label)
         except KilledWorker:
@@ -70,17 +113,17 @@ class _Dask:
             ) from None
 
 
-def _call(function: Callable[[Any, Any], Result], shared: object, item: bytes) -> Result:
+def _call_pickled(work: Callable[[Any, Any], Result], shared: object, item: bytes) -> Result:
     import cloudpickle
 
-    return function(shared, cloudpickle.loads(item))
+    return work(shared, cloudpickle.loads(item))
 
 
 @contextmanager
-def open_executor(scheduler: str | None, jobs: int | None = None) -> Iterator[Executor]:
-    """The workers of a Dask scheduler, or with none `jobs` threads."""
+def open_executor(scheduler: str | None, jobs: int | None = None, *, forks: bool = False) -> Iterator[Executor]:
+    """The workers of a Dask `scheduler`. With none, `jobs` threads, or processes if the work `forks` safely."""
     if scheduler is None:
-        yield _Threads(jobs)
+        yield Processes(jobs) if forks and parallel.may_fork and jobs and jobs > 1 else Threads(jobs)
         return
     DASK.require("--scheduler")
     import cloudpickle
@@ -100,4 +143,4 @@ def open_executor(scheduler: str | None, jobs: int | None = None) -> Iterator[Ex
             raise ProfilerError(
                 f"The scheduler at {scheduler} has no workers. Start some with `dask worker`."
             ) from None
-        yield _Dask(client)
+        yield Dask(client)

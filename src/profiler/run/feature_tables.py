@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from profiler.corpus.corpus import Corpus
 from profiler.corpus.examples import every
 from profiler.corpus.targets import Unit
 from profiler.errors import ProfilerError
@@ -26,29 +27,41 @@ def features(
     """Named features with a row for each author or post, saved to `output` if that is given.
 
     The setting `features` chooses among the installed feature sets.
+
+    >>> len(profiler.features("examples/pan", settings={"features": "sociolinguistic"}))
+    5
     """
     if output is not None:
         writer_for(Path(output))
-    sets = [each for each in registry.declared(FeatureSet) if each.unit == per]
-    settled = settle([_WHICH, *(option for each in sets for option in each.options)], settings)
-    if settled[_WHICH.name] != _WHICH.default:
-        sets = [registry.find(FeatureSet, name.strip()) for name in settled[_WHICH.name].split(",")]
-    if not sets or any(each.unit != per for each in sets):
-        raise ProfilerError(
-            f"Those features are not installed for each {per}. `profiler plugins` lists the feature sets."
-        )
-    corpus = Opened(input, apart_from=output).corpus
-    corpus = corpus if per == "author" else corpus.with_post_languages()
-
-    everyone = every(per, corpus)
-
-    def describe(rows: Array) -> pd.DataFrame:
-        examples = everyone.batch(rows)
-        described = [call(each.describe, examples, **settled).reset_index(drop=True) for each in sets]
-        read = examples.documents.sizes > 0  # An unreadable author has no features, not features of zero.
-        return examples.table.join(pd.concat(described, axis=1)[read])
-
-    table = pd.concat(in_parallel(describe, everyone.batches(), "Features"), ignore_index=True)
+    sets, settled = chosen_sets(per, settings)
+    opened = Opened(input, apart_from=output)
+    if per == "author":
+        opened.check_authors("a row for each author")
+    table = feature_table(opened.corpus, per, sets, settled)
     if output is not None:
         save_table(table, Path(output))
     return table
+
+
+def chosen_sets(unit: Unit, settings: Settings | None) -> tuple[list[FeatureSet], Settings]:
+    """The feature sets that the settings name, by default all for the unit, and a value for each option."""
+    sets = [each for each in registry.declared(FeatureSet) if each.unit == unit]
+    settled = settle([_WHICH, *(option for each in sets for option in each.options)], settings)
+    if settled[_WHICH.name] != _WHICH.default:
+        sets = [registry.find(FeatureSet, name.strip()) for name in settled[_WHICH.name].split(",")]
+    if not sets or any(each.unit != unit for each in sets):
+        raise ProfilerError(f"Those features are not installed for each {unit}. `profiler plugins` lists the sets.")
+    return sets, settled
+
+
+def feature_table(corpus: Corpus, unit: Unit, sets: list[FeatureSet], settings: Settings) -> pd.DataFrame:
+    """The keys of each of a corpus's authors or posts, and then these sets' features."""
+    everyone = every(unit, corpus if unit == "author" else corpus.with_post_languages())
+
+    def describe(rows: Array) -> pd.DataFrame:
+        examples = everyone.batch(rows)
+        described = [call(each.describe, examples, **settings).reset_index(drop=True) for each in sets]
+        read = examples.documents.sizes > 0  # An unreadable author has no features, not features of zero.
+        return examples.table.join(pd.concat(described, axis=1)[read])
+
+    return pd.concat(in_parallel(describe, everyone.batches(), "Features"), ignore_index=True)

@@ -8,7 +8,7 @@ from profiler.plugins.declarations import Analysis
 from profiler.plugins.findings import Findings
 from profiler.plugins.options import Settings, call
 from profiler.read.inputs import Opened
-from profiler.run.batches import predict
+from profiler.run.prediction import predict
 
 
 def findings_of(

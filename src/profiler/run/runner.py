@@ -1,28 +1,25 @@
 """`profiler run`."""
 
-import logging
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from profiler.corpus.targets import Unit
-from profiler.errors import ProfilerError, listed
-from profiler.models.archive import configured, is_ready, load_model, shipped_model
+from profiler.errors import ProfilerError
 from profiler.models.labelled import Names, names_of
 from profiler.models.model import Model
 from profiler.plugins import registry
-from profiler.plugins.declarations import Task, Writer
-from profiler.plugins.options import Settings, among, settle
+from profiler.plugins.options import Settings
 from profiler.read.inputs import InputLike, Opened
-from profiler.run.executors import open_executor
-from profiler.run.run_pan import run_pan
+from profiler.run import choice
+from profiler.run.plan import plan_for
+from profiler.run.prediction import Job, execute
 from profiler.support.protection import protects_inputs
-from profiler.write.tables import save_run_tables
-
-logger = logging.getLogger(__name__)
+from profiler.write.pan import drafting
+from profiler.write.tables import TableFolder
 
 
 @protects_inputs
@@ -50,77 +47,68 @@ def run(
 
     `scheduler` is the address of a Dask cluster to run on. Without `keep` the result is empty, so that a run may be
     larger than memory.
+
+    >>> profiler.run("examples/pan")["bot-gender"]["gender"].tolist()
+    ['bot', 'female', 'male', 'bot', 'female']
     """
-    if format is not None:
-        registry.find(Writer, format)
-    folder = None if output is None else Path(output)
-    if folder is not None and folder.exists() and not folder.is_dir():
-        raise ProfilerError(f"{folder} is a file. A run is written to a folder, so give the name of one.")
     opened = Opened(input, apart_from=output)
-    files, tasks = opened.pan_files, names_of(task)
+    job = job_for(opened, names_of(task), system, model, per, explain, settings)
+    only_xml = list(job.models) == [job.pan] and not explain
+    folder = TableFolder(output, format or (None if only_xml else "jsonl"), opened.path)
+    folder.check(each.task.name for each in job.models)
+    with predicting(opened, job, folder.path, jobs, scheduler) as tables:
+        for each, parts in tables.items():
+            folder.save_predictions(each.task, parts, per)
+        folder.clear_predictions(each.task for each in job.models if each not in tables)
+        return {each.task.name: pd.concat(parts, ignore_index=True) for each, parts in tables.items() if keep}
+
+
+def job_for(
+    opened: Opened,
+    tasks: list[str],
+    system: str,
+    model: str | Path | Model | None,
+    per: Unit | None,
+    explain: bool,
+    settings: Settings | None,
+) -> Job:
+    """The job that the options of `run` describe, or an error if they contradict each other."""
     if system != "default" and (model is not None or not tasks):
         raise ProfilerError("--system goes with --task, and a model already has its system.")
-    choose = model is None and not tasks and files is None
+    choose = model is None and not tasks and opened.pan_files is None
     if model is not None:
-        models = [_given(model, tasks, settings)]
+        models = [choice.given_model(model, tasks, settings)]
     else:
-        tasks = ready_tasks() if choose else tasks or [registry.default_pan_task().name]
-        models = _shipped(tasks, system, settings)
-    models = _at_level(models, per, choose)
+        tasks = choice.ready_tasks() if choose else tasks or [registry.default_pan_task().name]
+        models = choice.shipped_models(tasks, system, settings)
+    if per == "post":
+        models = choice.for_posts(models, choose)
     if explain and not any(each.explains for each in models):
         raise ProfilerError(f"The system '{models[0].system.name}' cannot explain itself. Leave out --explain.")
-    in_xml = [each for each in models if files is not None and each.task.pan]
+    in_xml = [each for each in models if each.task.pan and opened.pan_files is not None]
     if len(in_xml) > 1:
         raise ProfilerError("Two PAN tasks would write the same files. Run each into a folder of its own.")
-    with ExitStack() as stack:
-        workers = stack.enter_context(open_executor(scheduler, jobs))
-        tables: dict[str, Iterable[pd.DataFrame]] = {
-            each.task.name: [run_pan(opened, each, folder, explain, workers, jobs)] for each in in_xml
-        }
-        if others := [each for each in models if each not in in_xml]:
-            from profiler.run.run_dump import Job, run_dump
-
-            tables |= stack.enter_context(run_dump(opened, Job(others, per, explain, choose), folder, workers, jobs))
-        if folder is not None:
-            save_run_tables(folder, tables, format or ("jsonl" if explain or others else None), [*tasks, *tables])
-        return {task: pd.concat(parts, ignore_index=True) for task, parts in tables.items() if keep}
+    summarise = per == "author" and any(each.task.unit == "post" for each in models)
+    return Job(models, explain, summarise, choose, in_xml[0] if in_xml else None)
 
 
-def _at_level(models: list[Model], per: Unit | None, choose: bool) -> list[Model]:
-    """For `per="post"`, the models that take single posts."""
-    if per != "post":
-        return models
-    models = [
-        replace(each, task=replace(each.task, unit="post")) if each.task.also_per_post else each for each in models
-    ]
-    for task in (each.task for each in models if each.task.unit == "author"):
-        if not choose:
-            raise ProfilerError(f"The task '{task.name}' is about authors, not posts. Leave out --per.")
-        logger.warning("Left out %s: it is about authors, not posts.", task.name)
-    return [each for each in models if each.task.unit != "author"]
-
-
-def ready_tasks() -> list[str]:
-    """The tasks whose default systems need no training."""
-    return [
-        task.name
-        for task in registry.declared(Task)
-        if any(system.name == task.default_system and is_ready(system) for system in registry.systems_for(task))
-    ]
-
-
-def _shipped(tasks: list[str], system: str, settings: Settings | None) -> list[Model]:
-    """The tasks' models. A setting goes to those that have the option, and some must."""
-    options = {}
-    for task in (registry.find(Task, name) for name in tasks):
-        found = registry.find_system(task, system)
-        options[task.name] = task.options + (() if found.learns else found.options)
-    settle([option for each in options.values() for option in each], settings)
-    return [shipped_model(name, system, among(options[name], settings)) for name in tasks]
-
-
-def _given(model: str | Path | Model, tasks: list[str], settings: Settings | None) -> Model:
-    loaded = model if isinstance(model, Model) else load_model(model)
-    if tasks and tasks != [loaded.task.name]:
-        raise ProfilerError(f"The model is for {loaded.task.name}, not {listed(tasks)}. Leave out --task.")
-    return configured(loaded, settings)
+@contextmanager
+def predicting(
+    opened: Opened, job: Job, folder: Path | None, jobs: int | None, scheduler: str | None
+) -> Iterator[dict[Model, Iterable[pd.DataFrame]]]:
+    """Each model's predictions in parts, to go through any number of times in the block. PAN XML goes to `folder`."""
+    with plan_for(opened, job.models, job.summarise, folder, jobs, scheduler) as plan:
+        if job.choose and any(model.system.needs for model in job.models):
+            job = replace(job, models=choice.with_columns(job.models, opened.corpus))
+        if job.summarise or any(model.task.unit != "post" for model in job.models):
+            opened.check_authors("--per author" if job.summarise else "a task on authors")
+        xml = drafting(folder, job.pan.task, opened.path) if folder and job.pan else nullcontext()
+        with xml as draft:
+            parts, tally = execute(plan, job, draft)
+            if opened.pan_files and len(plan.skips.records) == len(opened.pan_files):
+                raise plan.skips.nothing_readable(opened.name)
+        plan.skips.report()
+        models = choice.with_languages(job.models, tally.languages) if job.choose else job.models
+        for model in models:
+            tally.report(model, "got a fallback label" if model is job.pan else "got null")
+        yield {model: parts[model.task.name] for model in models}

@@ -15,14 +15,17 @@ PART_ROWS = 50_000
 
 @dataclass(eq=False)
 class SpilledTable:
-    """Parts are added in any order, with a `ROW` column. Iterating gives the whole table in that order."""
+    """Iterating gives rows about posts in the order of their parts' indexes, and other rows as they were appended."""
 
     spill: Spill
     name: str
     _types: dict[str, Any] = field(default_factory=dict)
+    _rows: int = 0
 
-    def add(self, part: pd.DataFrame) -> None:
+    def append(self, part: pd.DataFrame) -> None:
         """Add rows. Lists and other Python values are kept as JSON, and columns by number, as SQL ignores case."""
+        part = part.assign(**{ROW: part.index if "post_id" in part else self._rows + part.index})
+        self._rows += len(part)
         self._types |= {name: column.dtype for name, column in part.items() if name not in self._types}
         encode, numbers = msgspec.json.Encoder().encode, {name: f"c{i}" for i, name in enumerate(self._types)}
         columns = {

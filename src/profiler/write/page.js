@@ -1,6 +1,8 @@
 // Draws the charts, and shows each table a page at a time. Cells are set as text, never as markup.
 const SCORES = document.body.classList.contains("scores");
 const [PAGE, DIGITS] = SCORES ? [40, 4] : [15, 3];
+// The toolbar is this list and nothing else. Plotly's own has a button that uploads the chart's data.
+const toolbarButtons = () => [["toImage"], ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]];
 
 function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
@@ -64,6 +66,6 @@ JSON.parse(document.getElementById("data").textContent).forEach(({ charts, table
   section.querySelectorAll(".table").forEach((holder, i) => drawTable(holder, tables[i]));
   section.querySelectorAll(".chart").forEach((holder, i) => {
     holder.style.height = `${charts[i].layout.height ?? 380}px`;
-    Plotly.newPlot(holder, charts[i].data, charts[i].layout, { responsive: true, displaylogo: false });
+    Plotly.newPlot(holder, charts[i].data, charts[i].layout, { responsive: true, displaylogo: false, modeBarButtons: toolbarButtons() });
   });
 });

@@ -1,9 +1,8 @@
 """Write PAN output: `<lang>/<id>.xml` or `<id>.xml`, each one empty `author` element."""
 
 import os
-import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pandas as pd
@@ -11,19 +10,21 @@ from lxml import etree
 
 from profiler.errors import ProfilerError
 from profiler.plugins.declarations import PanFormat, Task
-from profiler.support.files import scratch
+from profiler.support.files import remove, scratch
+from profiler.support.ledger import input_key, marked_task, xml_mark, xml_start
+from profiler.support.protection import check_writable
 
-# Tells our files from others', so that a rerun can delete its stale predictions and nothing else.
-_MARK = re.compile(rb"<!-- author-profiler (\S+) -->\n\Z")
-_LONGEST_PREDICTION = 2048
+GENRE = "(genre)"  # A column beside the predictions: what each author's input called its `type`.
+# An extended attribute has each file's input, since evaluators read the file's text and crash on a further file.
+_INPUT_ATTRIBUTE = "user.author-profiler.input"
 
 
-def write_authors(folder: Path, task: Task, predictions: pd.DataFrame, genres: pd.Series) -> None:
-    """A file for each row. `genres` has what each one's input called its `type`."""
-    layout, mark = task.pan or PanFormat(), f"\n<!-- author-profiler {task.name} -->\n".encode()
+def write_authors(folder: Path, task: Task, predictions: pd.DataFrame) -> None:
+    """Write `<lang>/<id>.xml` for each row of a table that has every target, and `GENRE`."""
+    layout, mark = task.pan or PanFormat(), xml_mark(task.name)
     columns = {"id": predictions["author_id"].tolist(), "lang": predictions["lang"].tolist()}
     if layout.genres:
-        said = genres.fillna("").str.lower().str.replace(r"[^a-z]|s$", "", regex=True)
+        said = predictions[GENRE].fillna("").str.lower().str.replace(r"[^a-z]|s$", "", regex=True)
         columns["type"] = (
             said.map({each.removesuffix("s"): each for each in layout.genres}).fillna(layout.genres[0]).tolist()
         )
@@ -44,43 +45,53 @@ def write_authors(folder: Path, task: Task, predictions: pd.DataFrame, genres: p
             os.close(file)
 
 
-def task_in(prediction: bytes) -> str | None:
-    """The task that a prediction of ours names. None for anyone else's file."""
-    return found[1].decode() if (found := _MARK.search(prediction)) else None
-
-
 @contextmanager
-def drafting(output: Path, flat: bool) -> Iterator[Path]:
-    """A hidden folder to write a run in. If the block ends well, its files replace the earlier run's in `output`."""
+def drafting(output: Path, task: Task, input: Path | None) -> Iterator[Path]:
+    """A hidden folder to write a run in. If the block ends well, its files move to `output`.
+
+    Then predictions for authors who have left the input go, in the languages that it still has. Nothing else does.
+    """
+    flat, key = bool(task.pan and task.pan.flat), input_key(input).encode()
     with scratch(output) as draft:
         yield draft
-        _publish(draft, output, flat)
+        places = _places(draft, output, flat)
+        for place in filter(Path.exists, places):
+            check_writable(place)
+            if b"<document" in xml_start(place):
+                raise ProfilerError(f"{place} holds posts, and a prediction would replace it. Give another folder.")
+        languages = [folder.name for folder in draft.iterdir()]
+        folders = [output] if flat else [output / lang for lang in languages]
+        others = [file for folder in folders for file in folder.glob("*.xml") if file not in places]
+        _publish(places, folders, key)
+    for file in (file for file in others if _input_of(file) == key):
+        text = xml_start(file)
+        if marked_task(text) == task.name and any(f' lang="{lang}"'.encode() in text for lang in languages):
+            remove(file)
 
 
-def _start(path: Path) -> bytes:
-    with path.open("rb", buffering=0) as file:
-        return file.read(_LONGEST_PREDICTION)
-
-
-def _publish(draft: Path, output: Path, flat: bool) -> None:
-    nested = [file for file in output.glob("*/*.xml") if len(file.parent.name) <= 3]
-    earlier = {file: _start(file) for file in [*output.glob("*.xml"), *nested] if file.is_file()}
-    moves: dict[Path, Path] = {}
+def _places(draft: Path, output: Path, flat: bool) -> dict[Path, Path]:
+    """For each place in the output, the drafted file that goes there."""
+    places: dict[Path, Path] = {}
     for folder in sorted(draft.iterdir()):
-        place = output if flat else output / folder.name
-        for file in folder.iterdir() if place.exists() else ():
+        home = output if flat else output / folder.name
+        for file in folder.iterdir():
+            place = home / file.name
             # One id can be an author in two languages.
-            moves[place / (f"{file.stem}.{folder.name}.xml" if place / file.name in moves else file.name)] = file
-        moves |= {} if place.exists() else {place: folder}
-    for file, start in earlier.items():
-        if file in moves and b"<document" in start:
-            raise ProfilerError(f"{file} holds posts, and a prediction would replace it. Give another output folder.")
-    for place, written in moves.items():
-        if place not in earlier or earlier[place] != _start(written):
-            written.replace(place)
-    stale = [file for file, start in earlier.items() if file not in moves and task_in(start)]
-    for file in stale:
-        file.unlink()
-    for folder in {file.parent for file in stale} - {output}:
-        if not any(folder.iterdir()):
-            folder.rmdir()
+            places[home / f"{file.stem}.{folder.name}.xml" if place in places else place] = file
+    return places
+
+
+def _publish(places: dict[Path, Path], folders: list[Path], key: bytes) -> None:
+    for folder in folders:
+        folder.mkdir(exist_ok=True)
+    for place, drafted in places.items():
+        if not place.exists() or xml_start(place) != xml_start(drafted):
+            drafted.replace(place)
+        with suppress(AttributeError, OSError):  # Where there are no such attributes, a rerun deletes nothing.
+            os.setxattr(place, _INPUT_ATTRIBUTE, key)
+
+
+def _input_of(file: Path) -> bytes | None:
+    with suppress(AttributeError, OSError):
+        return os.getxattr(file, _INPUT_ATTRIBUTE)
+    return None

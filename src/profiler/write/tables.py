@@ -1,21 +1,22 @@
-"""Save tables through the declared writers, and clear a run's folder of tables that it made stale."""
+"""Save tables through the declared writers: one file, or a folder that reruns keep up to date."""
 
 import hashlib
-import json
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from profiler.corpus.targets import Unit
 from profiler.errors import ProfilerError
 from profiler.plugins import registry
-from profiler.plugins.declarations import Writer
+from profiler.plugins.declarations import Task, Writer
 from profiler.plugins.options import resolve
-from profiler.support.files import replacing, write_text
-
-LEDGER = ".profiler-tables.json"
+from profiler.support.files import record, remove, replacing
+from profiler.support.ledger import Entry, file_digest, input_key, is_own_output, read_ledger
+from profiler.support.protection import check_writable
 
 
 def writer_for(path: Path) -> Writer:
@@ -63,32 +64,47 @@ class _Digested:
         return self._digest
 
 
-def _file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+class TableFolder:
+    """The folder for the tables that a command makes from one input. With no `path` or no `format`, none is written.
 
-
-def save_run_tables(
-    folder: Path, tables: Mapping[str, Iterable[pd.DataFrame]], format: str | None, tasks: Iterable[str]
-) -> None:
-    """Write `<task>.<format>` for each table in parts, unless `format` is None.
-
-    An earlier table of one of `tasks` goes if it says something else. A ledger in the folder tells which files a run
-    wrote, so that no other, and none that was edited since, is deleted.
+    Its ledger tells what each table was made from, and by which task or analysis. An earlier table goes only if the
+    same one made it from the same input, it now says something else, and nobody has edited it.
     """
-    path = folder / LEDGER
-    if format is None and not path.exists():
-        return
-    ledger: dict[str, list[str]] = {}
-    with suppress(FileNotFoundError, ValueError):
-        ledger = json.loads(path.read_text(encoding="utf-8"))
-    digested = {task: _Digested(parts) for task, parts in tables.items()}
-    for task, table in digested.items() if format else ():
-        save_table(table, folder / f"{task}.{format}")
-        ledger[f"{task}.{format}"] = [table.digest, _file_digest(folder / f"{task}.{format}")]
-    digests = {task: table.digest for task, table in digested.items()}
-    for file in [file for file in folder.iterdir() if file.name in ledger and file.stem in tasks]:
-        said, written = ledger[file.name]
-        if said != digests.get(file.stem) and written == _file_digest(file):
-            file.unlink()
-    write_text(path, json.dumps({name: entry for name, entry in sorted(ledger.items()) if (folder / name).exists()}))
+
+    def __init__(self, path: str | Path | None, format: str | None, input: Path | None) -> None:
+        self.path, self.format, self._input = None if path is None else Path(path), format, input_key(input)
+        if format is not None:
+            registry.find(Writer, format)
+        if self.path and self.path.is_file():
+            raise ProfilerError(f"{self.path} is a file. The output is written to a folder, so give the name of one.")
+
+    def check(self, names: Iterable[str]) -> None:
+        """Refuse, before any work, if a table of one of these names would replace a given file."""
+        if self.path and self.format:
+            for name in names:
+                check_writable(self.path / f"{name}.{self.format}")
+
+    def save_predictions(self, task: Task, parts: Iterable[pd.DataFrame], per: Unit | None) -> None:
+        """Write a task's table, and record the task for whatever reads the run back."""
+        targets = [asdict(target) for target in task.targets]
+        described = {"name": task.name, "own": task.own, "unit": task.unit, "targets": targets, "per": per}
+        self.save(f"run {task.name}", {task.name: parts}, described)
+
+    def save(
+        self, maker: str, tables: Mapping[str, Iterable[pd.DataFrame]], task: dict[str, Any] | None = None
+    ) -> None:
+        """Write `<name>.<format>` for each table in parts, and delete `maker`'s tables that these make stale."""
+        if self.path is None:
+            return
+        self.check(tables)
+        digested = {name: _Digested(parts) for name, parts in tables.items()}
+        for name, table in digested.items() if self.format else ():
+            file = self.path / f"{name}.{self.format}"
+            save_table(table, file)
+            record(file, Entry(file_digest(file), table.digest, maker, self._input, task))
+        for name, entry in read_ledger(self.path).items():
+            file = self.path / Path(name).name
+            rerun = self._input and (entry.maker, entry.input) == (maker, self._input)
+            current = rerun and file.stem in digested and entry.values == digested[file.stem].digest
+            if rerun and not current and is_own_output(file):
+                remove(file)

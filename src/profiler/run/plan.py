@@ -1,0 +1,131 @@
+"""Cut an input into partitions of whole authors, so that memory does not grow with the input."""
+
+import logging
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from profiler.corpus.corpus import Corpus
+from profiler.models.model import Model
+from profiler.models.probes import looks_back
+from profiler.read.inputs import Opened
+from profiler.read.pan import AuthorFile, read_authors
+from profiler.read.skips import Skip, Skips
+from profiler.support.arrays import batches_of
+from profiler.support.files import scratch
+from profiler.support.parallel import usual_jobs
+
+if TYPE_CHECKING:  # PAN input and small dumps need no DuckDB.
+    from profiler.read.spill import Spill
+
+logger = logging.getLogger(__name__)
+
+MOST_POSTS_IN_MEMORY = 300_000
+PAN_PARTITION_BYTES = 5 * 2**20
+# Two threads on small files at once only trade the interpreter's lock back and forth.
+small_files = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """Whole authors: a corpus, or the PAN files or the rows of a dump that a worker makes one from."""
+
+    content: Corpus | list[AuthorFile] | pd.DataFrame
+
+    def read(self) -> tuple[Corpus, list[Skip]]:
+        """The corpus, and the files that were skipped to make it."""
+        if isinstance(self.content, Corpus):
+            return self.content, []
+        if isinstance(self.content, pd.DataFrame):
+            from profiler.read.merge import corpus_of
+
+            return corpus_of(self.content), []
+        skipped = self.content[0].source.reading.skips.records
+        with small_files:
+            earlier = len(skipped)
+            return read_authors(self.content), skipped[earlier:]
+
+    @property
+    def places(self) -> pd.Index | None:
+        """Its posts' places in the input, if partitions do not come in the input's order."""
+        return self.content.index if isinstance(self.content, pd.DataFrame) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """The partitions of an input, and how to work through them.
+
+    Attributes:
+        jobs: How many partitions to work on at once.
+        threads: How many threads share the batches of one partition.
+        forks: Copies of this process may read and predict the partitions.
+        scheduler: The address of a Dask cluster to send them to.
+        spill: Where the predictions wait, if not in memory.
+        skips: What to report as skipped once they have all been read.
+    """
+
+    partitions: Iterable[Partition]
+    jobs: int | None
+    threads: int | None = 1
+    forks: bool = False
+    scheduler: str | None = None
+    spill: "Spill | None" = None
+    skips: Skips = field(default_factory=Skips)
+
+    @classmethod
+    def whole(cls, corpus: Corpus, jobs: int | None) -> "Plan":
+        """One partition, whose batches have all the threads."""
+        return cls([Partition(corpus)], jobs=1, threads=jobs)
+
+
+@contextmanager
+def plan_for(
+    opened: Opened,
+    models: Sequence[Model],
+    summarise: bool,
+    folder: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+) -> Iterator[Plan]:
+    """The plan for running models on an input. A large dump waits on disk, in `folder`, until the block ends."""
+    # Whether a column has values is a fact about the whole input, and so is history.
+    divisible = not any(each.task.draw or each.system.needs or each.task.arrange for each in models)
+    # A summary joins the PAN authors that have one id in two languages.
+    if divisible and opened.pan_files and not summarise and not _need_history(models):
+        yield _pan_plan(opened.pan_files, opened.skips, models, jobs, scheduler)
+        return
+    tables = opened.tables_past(0 if scheduler else MOST_POSTS_IN_MEMORY) if divisible and opened.is_dump else None
+    if tables is not None and not _need_history(models):
+        from profiler.read.partitions import partitions
+        from profiler.read.spill import Spill
+
+        with scratch(folder) as posts, scratch(folder) as predictions:
+            parts = map(Partition, partitions(tables, Spill(posts)))
+            yield Plan(parts, jobs, scheduler=scheduler, spill=Spill(predictions), skips=opened.skips)
+        return
+    if tables is not None:
+        opened.read_whole(tables)
+    if scheduler:
+        logger.warning("This run needs the whole input at once, so it is on this machine, not on the cluster.")
+    yield Plan.whole(opened.corpus, jobs)
+
+
+def _need_history(models: Sequence[Model]) -> bool:
+    return any(model.task.unit != "author" and looks_back(model) for model in models)
+
+
+def _pan_plan(
+    files: list[AuthorFile], skips: Skips, models: Sequence[Model], jobs: int | None, scheduler: str | None
+) -> Plan:
+    groups = batches_of(np.array([file.source.size for file in files]), PAN_PARTITION_BYTES)
+    unread = [Partition([files[row] for row in rows]) for rows in groups]
+    if scheduler:  # Its workers cannot open this machine's files.
+        return Plan((Partition(each.read()[0]) for each in unread), jobs, scheduler=scheduler, skips=skips)
+    forks = all(model.system.forks for model in models) and not any(file.source.in_zip for file in files)
+    return Plan(unread, min(jobs or usual_jobs(), len(unread)), forks=forks, skips=skips)

@@ -1,0 +1,140 @@
+"""The one path from a plan and models to predictions, whatever the input and wherever the work runs."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from profiler.corpus.corpus import Corpus
+from profiler.corpus.examples import Examples
+from profiler.errors import counted
+from profiler.models.model import Model
+from profiler.plugins.options import call
+from profiler.read.skips import Skip
+from profiler.run.batches import Tables, in_batches
+from profiler.run.executors import open_executor
+from profiler.run.plan import Partition, Plan, small_files
+from profiler.run.summaries import per_author
+from profiler.write.pan import GENRE, write_authors
+
+if TYPE_CHECKING:
+    from profiler.run.spilled import SpilledTable
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """What to do with each partition.
+
+    Attributes:
+        summarise: Tasks on posts give a row for each author.
+        choose: The user named no task, so models that do not suit the input are left out.
+        pan: The model whose predictions go into PAN XML, which has a label for every author.
+    """
+
+    models: Sequence[Model]
+    explain: bool = False
+    summarise: bool = False
+    choose: bool = False
+    pan: Model | None = None
+
+    def answer(self, model: Model, batch: Examples) -> pd.DataFrame:
+        """A model's predictions for a batch. For PAN XML, doubtful ones are not yet withheld."""
+        method = model.propose if model is self.pan else model.predict
+        return method(batch, explain=self.explain and model.explains)
+
+
+@dataclass
+class Tally:
+    """What a run met: each task's examples and reasons, the input's languages, and the files that were skipped."""
+
+    examples: Counter[str] = field(default_factory=Counter)
+    reasons: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    languages: set[str] = field(default_factory=set)
+    skips: list[Skip] = field(default_factory=list)
+
+    def add(self, other: "Tally") -> None:
+        """Take in another partition's."""
+        self.examples += other.examples
+        self.languages |= other.languages
+        self.skips += other.skips
+        for task, reasons in other.reasons.items():
+            self.reasons[task] += reasons
+
+    def report(self, model: Model, outcome: str = "got null") -> None:
+        """Log what was run, and how many examples had each reason for their `outcome`."""
+        task = model.task
+        logger.info("Ran %s (%s) on %s.", task.name, model.system.name, counted(self.examples[task.name], task.unit))
+        for reason, count in self.reasons[task.name].most_common():
+            logger.warning("  %s %s: %s.", counted(count, task.unit), outcome, reason)
+
+
+def _predict_partition(
+    shared: tuple[Job, int | None], partition: Partition
+) -> tuple[Tables, pd.DataFrame | None, Tally]:
+    """What a worker does. It gives each task's table, the rows for any PAN XML, and the tally."""
+    (job, threads), (corpus, skips) = shared, partition.read()
+    tables, guesses, tally = in_batches(job.answer, corpus, job.models, threads), None, Tally(skips=skips)
+    if job.choose:
+        languages = corpus.with_post_languages().posts["lang"].fillna("?")
+        tally.languages = {*languages.unique(), *corpus.authors["lang"].dropna().unique()}
+    for model in job.models:
+        task, table = model.task, tables[model.task.name]
+        tally.examples[task.name] = len(table)
+        reasons = table["reason"].dropna().str.replace(": .*", "", regex=True)
+        tally.reasons[task.name].update(reasons.value_counts().to_dict())
+        if model is job.pan:
+            guesses = model.guess(table).assign(**{GENRE: corpus.authors.get("genre")})
+            table = model.withhold(table)
+        if task.arrange:
+            table = call(task.arrange, table)
+        if job.summarise and task.unit == "post":
+            table = per_author(task, table)
+        elif task.unit == "post" and partition.places is not None:
+            table = table.set_axis(partition.places)
+        tables[task.name] = table
+    return tables, guesses, tally
+
+
+def execute(plan: Plan, job: Job, xml_folder: Path | None = None) -> tuple[dict[str, Iterable[pd.DataFrame]], Tally]:
+    """Each task's predictions in parts, and the tally. Any PAN XML goes to `xml_folder` as its partitions finish."""
+    names, tally = [model.task.name for model in job.models], Tally()
+    parts = {name: _holder(plan, number) for number, name in enumerate(names)}
+    with open_executor(plan.scheduler, plan.jobs, forks=plan.forks) as executor:
+        results = executor.map(_predict_partition, (job, plan.threads), plan.partitions, ", ".join(names))
+        for tables, guesses, more in results:
+            tally.add(more)
+            for name, table in tables.items():
+                parts[name].append(table)
+            if xml_folder and job.pan:
+                with small_files:
+                    write_authors(xml_folder, job.pan.task, guesses)
+    # What another process skipped is known here only through its tally.
+    plan.skips.records += set(tally.skips) - set(plan.skips.records) if plan.forks else []
+    return dict(parts), tally
+
+
+def _holder(plan: Plan, number: int) -> "list[pd.DataFrame] | SpilledTable":
+    if plan.spill is None:
+        return []
+    from profiler.run.spilled import SpilledTable
+
+    return SpilledTable(plan.spill, f"t{number}")
+
+
+def predict(corpus: Corpus, *models: Model, explain: bool = False, jobs: int | None = None) -> dict[str, pd.DataFrame]:
+    """Run models on a corpus, on `jobs` threads, and give each one's table of predictions by the name of its task.
+
+    >>> corpus = profiler.read("examples/pan")
+    >>> profiler.predict(corpus, profiler.shipped_model("bot-gender"))["bot-gender"]["type"].tolist()
+    ['bot', 'human', 'human', 'bot', 'human']
+    """
+    parts, tally = execute(Plan.whole(corpus, jobs), Job(models, explain))
+    for model in models:
+        tally.report(model)
+    return {task: table for task, (table,) in parts.items()}
