@@ -89,6 +89,8 @@ def job_for(
     if len(in_xml) > 1:
         raise ProfilerError("Two PAN tasks would write the same files. Run each into a folder of its own.")
     summarise = per == "author" and any(each.task.unit == "post" for each in models)
+    if summarise and any(target.name == "posts" for each in models for target in each.task.targets):
+        raise ProfilerError("--per author has a column 'posts' of its own, and so has the model. Leave out --per.")
     return Job(models, explain, summarise, choose, in_xml[0] if in_xml else None)
 
 

@@ -90,6 +90,11 @@ class TableFolder:
         described = {"name": task.name, "own": task.own, "unit": task.unit, "targets": targets, "per": per}
         self.save(f"run {task.name}", {task.name: parts}, described)
 
+    def clear_predictions(self, tasks: Iterable[Task]) -> None:
+        """Delete earlier tables of tasks that no longer suit the input."""
+        for task in tasks:
+            self.save(f"run {task.name}", {})
+
     def save(
         self, maker: str, tables: Mapping[str, Iterable[pd.DataFrame]], task: dict[str, Any] | None = None
     ) -> None:
