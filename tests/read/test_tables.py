@@ -63,12 +63,8 @@ def test_workbook_with_a_title_and_several_sheets(tmp_path):
             sheet.append(row)
     book.save(tmp_path / "a.xlsx")
     posts = profiler.read(tmp_path / "a.xlsx").posts
-    assert posts[["post_id", "text"]].to_numpy().tolist() == [
-        ["1", "42"],
-        ["row-2", "rounded"],
-        ["2", "42"],
-        ["row-4", "rounded"],
-    ]
+    assert posts["text"].tolist() == ["42", "rounded", "42", "rounded"]
+    assert posts["post_id"].str[:5].tolist() == ["1", "post-", "2", "post-"]
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])

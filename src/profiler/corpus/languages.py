@@ -17,6 +17,13 @@ SURE_OF_POST, SURE_OF_AUTHOR = 0.9, 0.5
 SAMPLED_POSTS = 30
 MOST_CHARACTERS = 400
 
+ISO_CODES = frozenset(
+    """aa ab ae af ak am an ar as av ay az ba be bg bh bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de dv dz ee el en
+    eo es et eu fa ff fi fj fo fr fy ga gd gl gn gu gv ha he hi ho hr ht hu hy hz ia id ie ig ii ik io is it iu ja jv ka
+    kg ki kj kk kl km kn ko kr ks ku kv kw ky la lb lg li ln lo lt lu lv mg mh mi mk ml mn mr ms mt my na nb nd ne ng nl
+    nn no nr nv ny oc oj om or os pa pi pl ps pt qu rm rn ro ru rw sa sc sd se sg si sk sl sm sn so sq sr ss st su sv sw
+    ta te tg th ti tk tl tn to tr ts tt tw ty ug uk ur uz ve vi vo wa wo xh yi yo za zh zu""".split()  # noqa: SIM905
+)
 _RETIRED_CODES = {"in": "id", "iw": "he", "ji": "yi"}
 _ENGLISH_WORDS = (
     "the|and|with|that|this|you|your|our|from|have|they|what|for|to|of|is|it|my|just|are|not|be|at|will|but|about|how"

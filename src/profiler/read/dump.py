@@ -17,7 +17,7 @@ from profiler.read.sources import Reading, Source
 from profiler.read.tidy import tidy, to_arrow
 from profiler.support.parallel import progress
 
-Tables = Iterator[tuple[str, pd.DataFrame]]
+Tables = Iterator[pd.DataFrame]
 
 FOLLOWS = "follows"
 _EDGE_NAMES = {
@@ -53,7 +53,7 @@ def _unknown(source: Source) -> str:
 
 
 def read_tables(sources: Sequence[Source], reading: Reading, where: object, formats: Counter[str]) -> Tables:
-    """The posts of these files in chunks, each with its file's name. The files of each format are counted.
+    """The posts of these files in chunks. The files of each format are counted.
 
     Among several files, one that cannot be read is skipped and reported.
     """
@@ -75,7 +75,7 @@ def read_tables(sources: Sequence[Source], reading: Reading, where: object, form
         formats[reader.name] += 1
         for table in tidy(reader.read(source), source.name, twitter=reader.twitter, date_order=reading.date_order):
             found = True
-            yield "/".join(source.parts), table
+            yield table
         source.forget()
     if not found:
         raise reading.skips.nothing_readable(where)

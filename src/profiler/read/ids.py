@@ -1,6 +1,9 @@
 """Keep ids exact. One that a spreadsheet or a float rounded is recovered or replaced, and never trusted."""
 
+from hashlib import blake2b
+
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -8,6 +11,7 @@ from profiler.corpus.posts import TEXT
 from profiler.read.values import null_where, stated
 
 ID_COLUMNS = ("post_id", "author_id", "repost_of_id", "repost_of_author", "reply_to_id", "quote_of_id")
+STAND_IN = "(stand-in)"  # A column while reading: the post's id is not the input's.
 TWITTER_EPOCH_MS = 1288834974657
 
 _EXPONENT = r"^\d([.,]\d+)?([eE]\+\d+|E\d\d)$|^\d[.,]\d+e\d+$"
@@ -59,3 +63,20 @@ def time_in_id(ids: pa.Array) -> pa.Array:
     digits = pc.struct_field(pc.extract_regex(ids, r"^(?P<id>\d{15,18}|[1-8]\d{18})$"), "id").cast(pa.int64())
     seconds = pc.divide(pc.add(pc.shift_right(digits, 22), TWITTER_EPOCH_MS), 1000)
     return seconds.cast(pa.timestamp("s", "UTC"))
+
+
+def with_post_ids(table: pd.DataFrame) -> pd.DataFrame:
+    """With a stand-in for each missing post id: a hash of the text, the author and the time, which equal rows share."""
+    table = table.assign(**{STAND_IN: table["post_id"].isna()})
+    if not table["post_id"].hasnans:
+        return table
+    rows = table.loc[table[STAND_IN], ["text", "author_id", "created_at"]]
+    # Without what saving a file again may change: line ends, outer spaces and parts of a second.
+    parts = [
+        rows["text"].str.replace("\r", "").str.strip(),
+        rows["author_id"].str.lower().fillna(""),
+        pd.Series(pa.array(rows["created_at"].dt.floor("s")).cast(pa.int64()).cast(TEXT), rows.index, "str").fillna(""),
+    ]
+    content = pa.array(parts[0] + "\0" + parts[1] + "\0" + parts[2]).cast(pa.large_binary())
+    digests = [blake2b(each, digest_size=8).hexdigest() for each in content.to_pylist()]
+    return table.assign(post_id=table["post_id"].fillna("post-" + pd.Series(digests, rows.index, "str")))

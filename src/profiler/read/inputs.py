@@ -14,9 +14,9 @@ from profiler.corpus.corpus import Corpus
 from profiler.corpus.posts import COLUMNS
 from profiler.errors import ProfilerError, Unsupported, listed, unknown
 from profiler.read.authors import likely_author_columns, names_authors
-from profiler.read.pan import AuthorFile, author_files, language_code, read_authors
+from profiler.read.pan import AuthorFile, author_files, confirmed_language, language_code, read_authors
 from profiler.read.skips import Skips
-from profiler.read.sources import Reading, Source, find_sources
+from profiler.read.sources import Reading, Source, find_sources, printable
 from profiler.support.ledger import is_own_output
 from profiler.support.protection import protect
 
@@ -68,7 +68,7 @@ class Opened:
         self.reading = Reading(self.skips, self.input.columns, tuple(labels), self.input.date_order)
         self.path = None if isinstance(self.input.source, pd.DataFrame | Corpus) else Path(self.input.source)
         protect(self.input.follows, self.input.history)
-        self.name = str(self.path or "The table")
+        self.name = printable(str(self.path or "The table"))
         self._first_labels: pd.DataFrame | None = None  # Of the first chunk that was read.
         self._names_authors = False
         self.sources = [] if self.path is None else _apart(find_sources(self.path, self.reading), self.path, apart_from)
@@ -83,10 +83,11 @@ class Opened:
 
     @property
     def language(self) -> str | None:
-        """The language that the input's own folder is named after, if any."""
+        """The language that the input's own folder is named after, unless its first XML file says otherwise."""
         if self.path is None:
             return None
-        return language_code((self.path if self.path.is_dir() else self.path.parent).resolve().name)
+        folder = self.path if self.path.is_dir() else self.path.parent
+        return confirmed_language(language_code(folder.resolve().name), self.sources)
 
     def read_pan(self, files: Sequence[AuthorFile]) -> Corpus:
         """The corpus of some of `pan_files`."""
@@ -119,7 +120,7 @@ class Opened:
         if isinstance(self.input.source, pd.DataFrame):
             sources = [dump.frame_source(self.input.source, self.reading)]
         for table in dump.read_tables(sources, self.reading, self.name, self._formats):
-            self._note_authors(table[1], table[1].drop(columns=list(COLUMNS)))
+            self._note_authors(table, table.drop(columns=list(COLUMNS)))
             yield table
 
     def _note_authors(self, posts: pd.DataFrame, labels: pd.DataFrame) -> None:
@@ -151,9 +152,9 @@ class Opened:
 
     def tables_past(self, posts: int) -> "Tables | None":
         """A dump in chunks, if it has more than this many posts. Otherwise None, and it has been read whole."""
-        tables, first = self._tables(), deque[tuple[str, pd.DataFrame]]()
-        for name, table in tables:
-            first.append((name, table))
+        tables, first = self._tables(), deque[pd.DataFrame]()
+        for table in tables:
+            first.append(table)
             if (posts := posts - len(table)) < 0:
                 return chain((first.popleft() for _ in range(len(first))), tables)
         self.read_whole(iter(first))
@@ -201,9 +202,8 @@ def _apart(sources: list[Source], path: Path, output: str | Path | None) -> list
     inside = Path(output).resolve().relative_to(path.resolve()).parts
     if not inside:
         raise ProfilerError(f"The output would overwrite the input, {path}. Give another place for it.")
-    return [
-        each for each in sources if each.parts[: len(inside)] != inside or not is_own_output(path.joinpath(*each.parts))
-    ]
+    inside = tuple(map(printable, inside))
+    return [each for each in sources if each.parts[: len(inside)] != inside or not is_own_output(Path(each.path))]
 
 
 def read(input: InputLike) -> Corpus:

@@ -18,7 +18,7 @@ from profiler.read.json_fields import NOTICE, json_columns
 from profiler.read.json_records import SUFFIXES, is_json, keys_in, top_keys
 from profiler.read.sources import Source
 from profiler.read.tables import plain_name
-from profiler.read.values import as_text, null_where, stated
+from profiler.read.values import as_text, matching_names, null_where, stated
 from profiler.support.arrays import Array
 from profiler.support.parallel import ahead
 
@@ -79,7 +79,8 @@ def read_mapped(fields: Fields, source: Source) -> Iterator[pa.Table]:
         columns = {name: _first(name, [found[path] for path in each], typed) for name, each in chosen.items() if each}
         columns.setdefault("text", pa.nulls(len(lines), TEXT))
         used = {path for name, each in chosen.items() if name in COLUMNS for path in each}
-        labels = [name for name in found if name in source.reading.labels or (by_plain_name and name not in used)]
+        asked = matching_names(found, source.reading.labels)
+        labels = [name for name in found if name in asked or (by_plain_name and name not in used)]
         columns |= {LABEL_PREFIX + name: as_text(found[name]) for name in labels}
         if fields.adjust:
             resolve(fields.adjust)(columns, source)
@@ -103,7 +104,10 @@ def _table_batches(fields: Fields, source: Source) -> Iterator[tuple[Columns, Ar
 def _json_batches(fields: Fields, source: Source, paths: dict[str, list[str]]) -> Iterator[tuple[Columns, Array]]:
     wanted = list(dict.fromkeys(path for each in paths.values() for path in each))
     if not fields.open_ended:
-        return json_columns(source, fields, wanted, source.reading.labels)
+        labels = list(source.reading.labels)
+        if not set(labels) <= {name.rstrip("{[") for name in names_in(source)}:  # A pattern, or another letter case.
+            labels = matching_names(top_keys(source, fields.envelopes), labels)
+        return json_columns(source, fields, wanted, labels)
     keys = [key for key in top_keys(source, fields.envelopes) if key not in fields.envelopes]
     return json_columns(source, fields, [path for path in wanted if "." in path and path.split(".")[0] in keys], keys)
 

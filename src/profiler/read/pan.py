@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,7 @@ import pyarrow.compute as pc
 from lxml import etree
 
 from profiler.corpus.corpus import Corpus
+from profiler.corpus.languages import ISO_CODES
 from profiler.corpus.posts import TEXT, posts_table
 from profiler.errors import ProfilerError
 from profiler.read.sources import Source
@@ -80,8 +82,8 @@ def xml_parser() -> etree.XMLParser:
 
 
 def language_code(name: str) -> str | None:
-    """The name in lower case, if it has the two letters of a language code."""
-    return name.lower() if re.fullmatch("[A-Za-z]{2}", name) else None
+    """The name in lower case, if it is an ISO 639-1 code."""
+    return name.lower() if name.lower() in ISO_CODES else None
 
 
 def language_folder(source: Source) -> str | None:
@@ -89,13 +91,28 @@ def language_folder(source: Source) -> str | None:
     return next(filter(None, map(language_code, reversed(source.parts[:-1]))), None)
 
 
+def confirmed_language(lang: str | None, sources: Iterable[Source]) -> str | None:
+    """The language in a folder's name, or None if the first of its XML files to declare one declares another.
+
+    A folder may be called `UK` or `gt` for other reasons. If one file agrees, the rest need not be opened twice.
+    """
+    if lang is None:
+        return None
+    parser = xml_parser()
+    first = islice((source for source in sources if source.suffix == ".xml"), 5)
+    declared = next(filter(None, (_declared_language(source, parser) for source in first)), lang)
+    return lang if declared == lang else None
+
+
 def author_files(sources: Sequence[Source], folder_language: str | None) -> list[AuthorFile]:
     """The XML files among `sources`. One outside a language folder is taken at its word, or else follows the others."""
     sources = [source for source in sources if source.suffix == ".xml"]
-    parser = xml_parser()
-    # A folder may be called `in` by chance. If its first file agrees with its name, the rest need not be opened twice.
-    named = folder_language if _declared_language(sources[0], parser) == folder_language else None
-    langs = [language_folder(source) or named or _declared_language(source, parser) for source in sources]
+    parser, langs = xml_parser(), list[str | None]()
+    for _, group in groupby(sources, lambda source: source.parts[:-1]):
+        folder = list(group)
+        named = confirmed_language(language_folder(folder[0]), folder)
+        named = named or (folder_language if _declared_language(folder[0], parser) == folder_language else None)
+        langs += [named or _declared_language(source, parser) for source in folder]
     usual = Counter(filter(None, langs)).most_common(1)[0][0] if any(langs) else folder_language or UNKNOWN_LANGUAGE
     files: dict[tuple[str, str], AuthorFile] = {}
     for source, lang in zip(sources, langs, strict=True):

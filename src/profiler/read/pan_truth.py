@@ -1,7 +1,7 @@
 """Read PAN truth files: no header, an id and then the targets, separated by `:::`."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from profiler.corpus.targets import Target
 from profiler.errors import ProfilerError
 from profiler.plugins.declarations import Task
-from profiler.read.pan import id_of, language_folder
+from profiler.read.pan import author_files, id_of, language_code, language_folder
 from profiler.read.sources import Source
 
 SEPARATOR = ":::"
@@ -24,13 +24,29 @@ def truth_files(sources: Sequence[Source], name: str | None) -> list[Source]:
     return [source for source in sources if source.suffix == ".txt" and len(source.stem) == 2]
 
 
-def read_truth(files: Sequence[Source], task: Task) -> pd.DataFrame:
-    """`author_id`, `lang` (missing where neither the folder nor the file's name gives it), and each target."""
+def _language(file: Source, languages: Collection[str]) -> str | None:
+    """The language in a truth file's path, or if no author has that one, that of the XML files in its folder."""
+    named = language_folder(file) or language_code(file.stem)
+    if named is None or named in languages:
+        return named
+    folder = file.parts[:-1]
+    beside = [each for each in file.siblings if each.suffix == ".xml" and each.parts[: len(folder)] == folder]
+    found = {author.lang for author in author_files(beside, named)}
+    if named in found or not (found or languages) or language_code(file.stem):
+        return named
+    return found.pop() if len(found) == 1 else None
+
+
+def read_truth(files: Sequence[Source], task: Task, languages: Collection[str] = ()) -> pd.DataFrame:
+    """`author_id`, `lang` (missing where the file's path does not give it), and each target.
+
+    `languages` are the authors' own, if they are known.
+    """
     names = [target.name for target in task.targets]
     spellings = {theirs.lower(): ours for theirs, ours in task.pan.spellings} if task.pan else {}
     rows: dict[tuple[str, str | None], list[str]] = {}
     for file in files:
-        lang = language_folder(file) or (file.stem.lower() if len(file.stem) == 2 else None)
+        lang = _language(file, languages)
         with file.open_text() as stream:
             lines = list(stream)
         for number, line in enumerate(lines, 1):

@@ -80,7 +80,7 @@ class Source:
         suffix, stem: Of its name without any compression suffix. The suffix is in lower case.
         siblings: Every file of the input, this one included.
         compression: Such as `.gz`, or empty.
-        in_zip: It is read through an archive's one open file, which other processes cannot share.
+        path: The file on disk, which for a member of a zip is the zip. Empty if it is only in memory.
     """
 
     name: str
@@ -90,20 +90,25 @@ class Source:
     siblings: list["Source"] = field(repr=False)
     reading: Reading
     _open: Callable[[], IO[bytes]]
-    _size: Callable[[], int]
+    _size: int | None
     compression: str
-    in_zip: bool = False
+    path: str = ""
 
     @classmethod
     def of_bytes(cls, name: str, suffix: str, data: bytes, reading: Reading) -> "Source":
         """A file that is only in memory."""
-        return cls(name, (name,), name, suffix, [], reading, partial(io.BytesIO, data), data.__len__, "")
+        return cls(name, (name,), name, suffix, [], reading, partial(io.BytesIO, data), len(data), "")
+
+    @property
+    def in_zip(self) -> bool:
+        """Whether it is read through an archive's one open file, which other processes cannot share."""
+        return self.path.lower().endswith(".zip")
 
     @property
     def size(self) -> int:
         """Its size in bytes before any decompression of its own, or 0 if it is gone."""
         try:
-            return self._size()
+            return Path(self.path).stat().st_size if self._size is None else self._size
         except OSError:
             return 0
 
@@ -200,69 +205,71 @@ def check_expansion(name: str, stored: int, size: int) -> None:
         )
 
 
-_Found = tuple[str, tuple[str, ...], Callable[[], IO[bytes]], Callable[[], int], bool]
+def printable(name: str) -> str:
+    """A file's name, with any bytes that are not UTF-8 read as Latin-1. Python keeps those as lone surrogates."""
+    return name if name.isascii() else name.translate({0xDC00 + byte: byte for byte in range(128, 256)})
 
 
 def _hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "__MACOSX"
 
 
-def _members(path: str, parts: tuple[str, ...]) -> Iterator[_Found]:
+def _members(path: str) -> Iterator[tuple[zipfile.ZipFile, zipfile.ZipInfo, tuple[str, ...]]]:
+    """Each file in a zip, with its path there."""
     try:
         archive = zipfile.ZipFile(path)
-    except DAMAGE as error:
-        raise ProfilerError(f"{path} is damaged ({error}). Copy or download it again.") from None
+    except (*DAMAGE, UnicodeDecodeError) as error:
+        raise ProfilerError(f"{printable(path)} is damaged ({error}). Copy or download it again.") from None
     members = [member for member in archive.infolist() if not member.is_dir()]
     if len(members) > MOST_ZIP_MEMBERS:
-        raise ProfilerError(f"{path} holds over {MOST_ZIP_MEMBERS:,} files. If you trust it, unpack it first.")
-    check_expansion(path, Path(path).stat().st_size, sum(member.file_size for member in members))
+        raise ProfilerError(
+            f"{printable(path)} holds over {MOST_ZIP_MEMBERS:,} files. If you trust it, unpack it first."
+        )
+    check_expansion(printable(path), Path(path).stat().st_size, sum(member.file_size for member in members))
     for member in members:
         inside = tuple(member.filename.replace("\\", "/").split("/"))
         if member.flag_bits & 1 or member.compress_type not in _ZIP_METHODS:
-            raise ProfilerError(f"{path} has a password or an unusual compression. Unpack it first.")
+            raise ProfilerError(f"{printable(path)} has a password or an unusual compression. Unpack it first.")
         if not any(_hidden(part) for part in inside if part != "."):
-            yield (
-                f"{path}/{member.filename}",
-                parts + inside,
-                partial(archive.open, member),
-                partial(int, member.file_size),
-                True,
-            )
+            yield archive, member, inside
 
 
-def _file(path: str, parts: tuple[str, ...]) -> Iterator[_Found]:
-    if path.lower().endswith(".zip"):
-        yield from _members(path, parts)
-    else:
-        yield path, parts, lambda: open(path, "rb"), partial(os.path.getsize, path), False  # noqa: PTH123, SIM115
-
-
-def _folder(path: str, parts: tuple[str, ...], visited: frozenset[Path]) -> Iterator[_Found]:
+def _files(path: str, parts: tuple[str, ...], visited: frozenset[Path]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each file under a folder, with its path there. Links are followed, but not in circles."""
     real = Path(path).resolve()
     if real in visited:
         return
     with os.scandir(path) as entries:
         for entry in [entry for entry in entries if not _hidden(entry.name)]:
             if entry.is_dir():
-                yield from _folder(entry.path, (*parts, entry.name), visited | {real})
+                yield from _files(entry.path, (*parts, printable(entry.name)), visited | {real})
             elif entry.is_file() or entry.is_symlink():
-                yield from _file(entry.path, (*parts, entry.name))
+                yield entry.path, (*parts, printable(entry.name))
 
 
 def find_sources(path: Path, reading: Reading) -> list[Source]:
     """The files in `path`, in order of name. Hidden files are passed over."""
     protect(path)
+    name = printable(str(path))
     if not path.exists():
-        raise ProfilerError(f"{path} does not exist. Check the path.")
+        raise ProfilerError(f"{name} does not exist. Check the path.")
     if not path.is_dir() and not path.is_file():
-        raise ProfilerError(f"{path} is neither a file nor a folder. Save it to a file first.")
-    found = _folder(str(path), (), frozenset()) if path.is_dir() else _file(str(path), (path.name,))
+        raise ProfilerError(f"{name} is neither a file nor a folder. Save it to a file first.")
     sources: list[Source] = []
-    for name, parts, opener, size, in_zip in found:
+
+    def add(name: str, parts: tuple[str, ...], file: str, opener: Callable[[], IO[bytes]], size: int | None) -> None:
         stem, suffix = os.path.splitext(parts[-1])  # noqa: PTH122 (pathlib is slow over thousands of files)
         compression = suffix.lower() if suffix.lower() in _DECOMPRESSORS else ""
         if compression:
             stem, suffix = os.path.splitext(stem)  # noqa: PTH122
-        sources.append(Source(name, parts, stem, suffix.lower(), sources, reading, opener, size, compression, in_zip))
+        sources.append(Source(name, parts, stem, suffix.lower(), sources, reading, opener, size, compression, file))
+
+    for file, parts in _files(str(path), (), frozenset()) if path.is_dir() else [(str(path), (printable(path.name),))]:
+        if file.lower().endswith(".zip"):
+            for archive, member, inside in _members(file):
+                name = f"{printable(file)}/{member.filename}"
+                add(name, parts + inside, file, partial(archive.open, member), member.file_size)
+        else:
+            add(printable(file), parts, file, partial(open, file, "rb"), None)
     sources.sort(key=lambda source: (source.parts[:-1], source.stem, source.parts[-1]))
     return sources

@@ -60,6 +60,10 @@ class Spill:
             raise OSError(
                 errno.EIO, f"sorting on disk failed ({str(error).splitlines()[0]})", str(self.folder)
             ) from None
+        except (RuntimeError, duckdb.InterruptException) as error:
+            if isinstance(error, RuntimeError) and str(error) != "Query interrupted":
+                raise
+            raise KeyboardInterrupt from None  # DuckDB takes Ctrl-C for itself.
 
     def runs(self, sql: str, key: str, size: int) -> Iterator[pd.DataFrame]:
         """The rows of a query that is ordered by `key`, about `size` at a time and never parting a key's rows."""

@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -42,41 +43,48 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.lower())
 
 
-def _header(rows: Iterable[Sequence[Any]], expected: Collection[str]) -> tuple[tuple[int, int], int, list[str]]:
-    """Among a table's first rows, the one with most expected names or else most cells: its merit, number and names."""
-    best: tuple[tuple[int, int], int, list[str]] = (0, 0), 0, []
+@dataclass(frozen=True)
+class _Header:
+    """A table's header: its row from 0, its names, and how many of them were expected."""
+
+    number: int = 0
+    names: list[str] = field(default_factory=list)
+    known: int = 0
+
+    @property
+    def width(self) -> int:
+        return max((place for place, name in enumerate(self.names, 1) if name), default=0)
+
+
+def _header(rows: Iterable[Sequence[Any]], expected: Collection[str]) -> _Header:
+    """The header among a table's first rows, below any title."""
+    candidates = []
     for number, row in enumerate(islice(rows, MOST_TITLE_ROWS)):
         names = [(cell_text(cell) or "").strip() for cell in row]
-        known = len({plain_name(name) for name in names} & set(expected))
-        merit = known, sum(map(bool, names))
-        if merit[0] > best[0][0] or (merit > best[0] and (not known or best[0][1] == 1 < known)):
-            best = merit, number, names
+        candidates.append(_Header(number, names, len(set(map(plain_name, names)).intersection(expected))))
+    best = max(candidates, key=lambda row: (row.known, 0 if row.known else row.width), default=_Header())
+    double_spaced = not any(row.width for row in candidates[1::2])
+    # A row of data may hold words such as `user` and `tweet`. Two of three signs show that one above it is the header.
+    for above in candidates[: best.number]:
+        adjoining = double_spaced or all(row.width for row in candidates[above.number : best.number])
+        if above.width >= best.width and bool(above.known) + adjoining + (best.known < best.width) >= 2:
+            return above
     return best
 
 
-def _delimited_header(source: Source, expected: Collection[str]) -> tuple[str, int, list[str], bool]:
-    head = io.StringIO(source.head_text, newline=None)
-    lines = [line[: 2**16] for line in islice(head, MOST_TITLE_ROWS)]
-    found = {
-        mark: _header((next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for line in lines), expected)
-        for mark in _DELIMITERS
-    }
-    delimiter = max(found, key=lambda mark: (found[mark][0][0], len(found[mark][2])))
-    (known, _), number, names = found[delimiter]
-    if (
-        known == 1
-        and number
-        and len(names) > 1
-        and lines[0].count(delimiter) == len(names) - 1
-        and all(lines[0].strip().split(delimiter))
-    ):
-        number, names = 0, lines[0].strip().split(delimiter)  # Not a title, but rows, one of which says "text".
-    return (
-        delimiter if len(names) > 1 else _NO_DELIMITER,
-        number,
-        names,
-        f"{delimiter} " in "".join(lines[number : number + 1]),
-    )
+def _delimited_header(source: Source, expected: Collection[str]) -> tuple[str, _Header, bool]:
+    """The delimiter, the header, and whether a space follows each delimiter."""
+    lines = [line[: 2**16] for line in islice(io.StringIO(source.head_text, newline=None), MOST_TITLE_ROWS)]
+    headers, merits = {}, {}
+    for mark in _DELIMITERS:
+        rows = [next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for line in lines]
+        headers[mark] = header = _header(rows, expected)
+        fitting = sum(len(row) == len(header.names) for row in rows)
+        merits[mark] = header.known > 0, len(header.names) > 1, fitting, header.known, len(header.names)
+    delimiter = max(merits, key=merits.__getitem__)
+    header = headers[delimiter]
+    spaced = bool(lines) and f"{delimiter} " in lines[header.number]
+    return delimiter if len(header.names) > 1 else _NO_DELIMITER, header, spaced
 
 
 def _sheets(source: Source) -> Iterator[list[list[Any]]]:
@@ -135,8 +143,9 @@ def column_names(source: Source, expected: Collection[str]) -> list[str]:
         except pa.ArrowException as error:
             raise ProfilerError(f"{source.name} is not readable Parquet ({error}). Copy or save it again.") from None
     if source.suffix in EXCEL:
-        return max((_header(sheet, expected) for sheet in _sheets(source)), default=((0, 0), 0, []))[2]
-    return _delimited_header(source, expected)[2]
+        headers = (_header(sheet, expected) for sheet in _sheets(source))
+        return max(headers, key=lambda header: (header.known, header.width), default=_Header()).names
+    return _delimited_header(source, expected)[1].names
 
 
 def table_columns(
@@ -156,13 +165,14 @@ def table_columns(
             source.skip(line, f"the rest of the file is damaged ({error})")
     elif source.suffix in EXCEL:
         for sheet in _sheets(source):
-            _, number, names = _header(sheet, expected)
-            if wanted(names):
-                rows = ([cell_text(cell) for cell in row] for row in sheet[number + 1 :])
-                yield from _batches(source, names, enumerate(rows, number + 2))
+            header = _header(sheet, expected)
+            if wanted(header.names):
+                rows = ([cell_text(cell) for cell in row] for row in sheet[header.number + 1 :])
+                yield from _batches(source, header.names, enumerate(rows, header.number + 2))
     else:
-        delimiter, number, names, spaced = _delimited_header(source, expected)
-        yield from _batches(source, names, delimited_rows(source, delimiter, number + 1, len(names), spaced))
+        delimiter, header, spaced = _delimited_header(source, expected)
+        lines = delimited_rows(source, delimiter, header.number + 1, len(header.names), spaced)
+        yield from _batches(source, header.names, lines)
 
 
 def _batches(source: Source, names: list[str], rows: Iterable[Row]) -> Iterator[tuple[Columns, Array]]:

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from fnmatch import fnmatch
 from typing import Any
 
 import msgspec
@@ -118,3 +119,8 @@ def joined(tables: Sequence[pa.Table]) -> dict[str, pa.Array]:
         ]
         columns[name] = pa.concat_arrays([chunk if chunk.type == kind else as_text(chunk) for chunk in chunks])
     return columns
+
+
+def matching_names(names: Iterable[str], patterns: Sequence[str]) -> list[str]:
+    """The names that are one of `patterns`, or match one as `--target` does: with `*`, in any letter case."""
+    return [name for name in names if any(name == each or fnmatch(name.lower(), each.lower()) for each in patterns)]
