@@ -81,6 +81,7 @@ def writes(help: str, required: bool = True) -> Callable[[Command], Command]:
     return click.option("-o", "--output", type=PATH, required=required, help=help)
 
 
+writes_table = writes("The table to write: .csv, .parquet or .jsonl.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler whose workers to use.")
 saved_run = click.option("-i", "--run", type=PATH, required=True, help="The folder that `profiler run` wrote.")
 task = click.option("--task", help="A task that `profiler plugins` lists.")

@@ -50,15 +50,9 @@ def _comparison(found: Sequence[Result]) -> Iterator[str]:
     for result in found:
         ranked = result.scores.metrics.loc[first]
         values = [f"{result.scores[name]:.4f}" for name in others]
-        rows.append(
-            [
-                result.details["name"],
-                f"{ranked.value:.4f}",
-                f"{ranked.low:.4f} to {ranked.high:.4f}",
-                *values,
-                "" if result.details["seconds"] is None else f"{result.details['seconds']:.1f}",
-            ]
-        )
+        interval, seconds = f"{ranked.low:.4f} to {ranked.high:.4f}", result.details["seconds"]
+        cost = "" if seconds is None else f"{seconds:.1f}"
+        rows.append([result.details["name"], f"{ranked.value:.4f}", interval, *values, cost])
     yield from aligned(rows)
     yield from found[0].scores.remarks
 
@@ -103,11 +97,7 @@ def _described(item: Declaration) -> Iterator[list[str]]:
     for option in getattr(item, "options", ()):
         default = str(option.default).lower() if isinstance(option.default, bool) else option.default
         choices = f" One of {', '.join(option.choices)}." if option.choices else ""
-        yield [
-            "",
-            "",
-            f"--set {option.name}={default}: {option.help}{choices}",
-        ]
+        yield ["", "", f"--set {option.name}={default}: {option.help}{choices}"]
 
 
 def plugins(found: Sequence[Plugin]) -> Iterator[str]:

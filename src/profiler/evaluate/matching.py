@@ -1,6 +1,7 @@
 """Line a run's predictions up with the examples that they should be about."""
 
 import logging
+import re
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from profiler.plugins.declarations import Task
 logger = logging.getLogger(__name__)
 
 MISSING, DUPLICATE, UNKNOWN = "missing from the run", "ids given more than once", "ids that are not in the input"
+_ROW_NUMBER = re.compile(r"(^|:|author-of-)row-\d+$")  # What once stood in for a missing id.
 
 
 def match(run: SavedRun, task: Task, expected: pd.DataFrame) -> pd.DataFrame:
@@ -41,6 +43,10 @@ def scorable(run: SavedRun, task: Task, truth: pd.DataFrame, path: Path) -> pd.D
     predictions = match(run, task, truth)
     if DUPLICATE in run.faults:
         raise ProfilerError(f"{path} predicts twice for {listed(run.faults[DUPLICATE])}. Keep one prediction for each.")
+    if any(map(_ROW_NUMBER.search, run.faults.get(UNKNOWN, ()))) and MISSING in run.faults:
+        raise ProfilerError(
+            f"{path} names posts by their row numbers, which cannot be matched with the truth. Run the model again."
+        )
     if len(run.faults.get(MISSING, ())) == len(truth):
         raise ProfilerError(
             f"The truth does not match {path}: they have no id in common. Check that it is this data set's."
@@ -48,4 +54,4 @@ def scorable(run: SavedRun, task: Task, truth: pd.DataFrame, path: Path) -> pd.D
     run.faults.pop(UNKNOWN, None)  # Truth for a part of the input is usual.
     for sentence in sentences(run.faults):
         logger.warning(sentence)
-    return predictions.drop(columns="file")
+    return predictions

@@ -6,13 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from profiler.corpus.targets import Unit
-from profiler.errors import ProfilerError, listed
 from profiler.evaluate.matching import match, scorable, sentences
-from profiler.evaluate.runs import is_per_post, own_task_of, read_run, run_files, tables_in
+from profiler.evaluate.run_tasks import task_names, task_of
+from profiler.evaluate.runs import read_run, run_files
 from profiler.evaluate.scores import Scores, score
 from profiler.models.labelled import Names, choose_task, labelled, open_labelled, pan_truth
 from profiler.models.model import with_labels
-from profiler.plugins import registry
 from profiler.plugins.declarations import Task
 from profiler.plugins.drawing import draw
 from profiler.plugins.options import Settings, settle
@@ -20,7 +19,6 @@ from profiler.read.inputs import InputLike, Opened
 from profiler.read.pan_truth import SEPARATOR, read_truth
 from profiler.read.sources import Source
 from profiler.support.files import write_text
-from profiler.support.ledger import marked_task as task_in
 from profiler.support.protection import protects_inputs
 
 PROTOTEXT = "evaluation.prototext"
@@ -36,22 +34,6 @@ class Validation:
 
     def __bool__(self) -> bool:
         return not self.problems
-
-
-def _task_of(run: Path, files: list[Source], task: str | None) -> Task:
-    """The named task, or else the one that the run's files show."""
-    tables = tables_in(files)
-    if task is None and (first := next((file for file in files if file.suffix == ".xml"), None)):
-        return registry.find(Task, name) if (name := task_in(first.head)) else registry.default_pan_task()
-    if task is None and len(tables) != 1:
-        found = f"several tasks ({listed(tables, 9)}). Choose one with --task" if tables else "no predictions"
-        raise ProfilerError(f"{run} holds {found}.")
-    name = task or next(iter(tables))
-    if name in tables and name not in [each.name for each in registry.declared(Task)]:
-        return own_task_of(tables[name])
-    named = registry.find(Task, name)
-    per_post = named.also_per_post and name in tables and is_per_post(tables[name])
-    return replace(named, unit="post") if per_post else named
 
 
 @protects_inputs
@@ -70,53 +52,89 @@ def evaluate(
 
     `truth` is a PAN truth file, a folder with such files called `truth_name`, or a dump with label columns. An example
     without a prediction counts as wrong.
+
+    >>> _ = profiler.run("examples/pan", "out/pan")
+    >>> profiler.evaluate("out/pan", "examples/pan")["accuracy"]
+    1.0
     """
-    files = run_files(Path(run))
-    found = None if target else _task_of(Path(run), files, task)
-    opened = open_labelled(truth, found, target)
+    path, files = Path(run), run_files(Path(run))
+    found = None if target else task_of(path, files, task)
+    opened = _without_run(open_labelled(truth, found, target), path, files)
     chosen = found or choose_task(opened, task, target, unit)
-    expected = _truth(opened, chosen, truth_name, settle(chosen.options, settings))
-    saved = read_run(Path(run), files, chosen)
-    predictions = scorable(saved, chosen, expected, Path(run))
-    if saved.pan and predictions["lang"].notna().any():  # A lone truth file does not say its language.
-        expected["lang"] = expected["lang"].fillna(predictions["lang"]).fillna(predictions["lang"].mode()[0])
-    in_pan = saved.pan or opened.pan_files is not None
-    scores = score(with_labels(chosen, expected), expected, predictions, in_pan)
+    scores = score_run(path, files, opened, chosen, truth_name, settle(chosen.options, settings))
     if output is not None:
         write_text(Path(output, PROTOTEXT), scores.to_prototext())
     return scores
 
 
-def _truth(opened: Opened, task: Task, name: str | None, settings: Settings) -> pd.DataFrame:
+def score_run(
+    run: Path, files: list[Source], truth: Opened, task: Task, truth_name: str | None, settings: Settings
+) -> Scores:
+    """The scores of a task's predictions among a run's files."""
+    if task.own:  # The truth may have labels that the model never learned.
+        targets = (replace(each, labels=()) if each.kind == "label" else each for each in task.targets)
+        task = replace(task, targets=tuple(targets))
+    saved = read_run(run, files, task)
+    languages = set(saved.predictions["lang"].dropna()) if saved.pan else set()
+    expected = _truth(truth, task, truth_name, settings, languages)
+    predictions = scorable(saved, task, expected, run)
+    if saved.pan and predictions["lang"].notna().any():  # A lone truth file does not say its language.
+        expected["lang"] = expected["lang"].fillna(predictions["lang"]).fillna(predictions["lang"].mode()[0])
+    return score(with_labels(task, expected), expected, predictions, saved.pan or truth.pan_files is not None)
+
+
+def _without_run(opened: Opened, run: Path, files: list[Source]) -> Opened:
+    """The input without the predictions of a run that lies within its folder."""
+    if opened.path and opened.path.resolve() in run.resolve().parents:
+        names = task_names(run, files)
+        predictions = {Path(file.name).resolve() for file in files if file.suffix == ".xml" or file.stem in names}
+        opened.sources = [source for source in opened.sources if Path(source.name).resolve() not in predictions]
+    return opened
+
+
+def _truth(opened: Opened, task: Task, name: str | None, settings: Settings, languages: set[str]) -> pd.DataFrame:
     texts = [source for source in opened.sources if source.suffix == ".txt"]
     in_pan = opened.pan_files is not None or any(SEPARATOR.encode() in text.head.replace(b"\0", b"") for text in texts)
     if not (task.pan and in_pan):
         return labelled(opened, task, name, settings, weak=False).table  # The run saw what weak labels are made of.
-    truth = (
-        read_truth(texts, task)
-        if len(opened.sources) == len(texts) == 1 and not name
-        else pan_truth(opened, task, name)
-    )
-    return truth.assign(lang=truth["lang"].fillna(opened.language)) if opened.language else truth
+    alone = len(opened.sources) == len(texts) == 1 and not name
+    truth = read_truth(texts, task) if alone else pan_truth(opened, task, name)
+    # A folder may be called `UK` for other reasons than its language.
+    named = opened.language if not languages or opened.language in languages else None
+    return truth.assign(lang=truth["lang"].fillna(named)) if named else truth
 
 
 def validate(
     run: str | Path, input: InputLike, *, task: str | None = None, settings: Settings | None = None
 ) -> Validation:
-    """Check a run against the input that it was made from, for what the official evaluators miss or crash on."""
-    files, opened = run_files(Path(run)), Opened(input, apart_from=run)
-    several = task is None and opened.pan_files is None and len(tables_in(files)) > 1
-    tasks = [_task_of(Path(run), files, name) for name in (tables_in(files) if several else [task])]
+    """Check a run against the input that it was made from, for what the official evaluators miss or crash on.
+
+    >>> _ = profiler.run("examples/pan", "out/pan")
+    >>> profiler.validate("out/pan", "examples/pan")
+    Validation(task='bot-gender', examples=5, problems=())
+    """
+    path, files = Path(run), run_files(Path(run))
+    opened = _without_run(Opened(input), path, files)
+    names = [] if task or opened.pan_files else task_names(path, files)
+    tasks = [task_of(path, files, name) for name in names] or [task_of(path, files, task)]
+    return validate_run(path, files, opened, tasks, settings)
+
+
+def validate_run(
+    run: Path, files: list[Source], opened: Opened, tasks: list[Task], settings: Settings | None
+) -> Validation:
+    """What is wrong with these tasks' predictions among a run's files."""
     examples, problems = 0, []
-    for each in tasks:
-        saved = read_run(Path(run), files, each)
-        if opened.pan_files is not None and each.pan:
+    for task in tasks:
+        saved = read_run(run, files, task)
+        if opened.pan_files is not None and task.pan:
             expected = pd.DataFrame([(f.author_id, f.lang) for f in opened.pan_files], columns=["author_id", "lang"])
             if not saved.pan:
                 saved.fault("tables where PAN input needs XML files", str(run))
         else:
-            expected = draw(each, opened.corpus, settle(each.options, settings))[0].table
-        match(saved, each, expected)
+            expected = draw(task, opened.corpus, settle(task.options, settings))[0].table
+        match(saved, task, expected)
         examples += len(expected)
-        problems += [f"{each.name}: " * several + sentence for sentence in sentences(saved.faults)]
-    return Validation(", ".join(each.name for each in tasks), examples, tuple(problems))
+        prefix = f"{task.name}: " if len(tasks) > 1 else ""
+        problems += [prefix + sentence for sentence in sentences(saved.faults)]
+    return Validation(", ".join(task.name for task in tasks), examples, tuple(problems))

@@ -1,29 +1,28 @@
 """Read a run back, from PAN XML or from a table, and note whatever an evaluator would trip on."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from profiler.corpus.targets import FLAG_SET, Target
+from profiler.corpus.targets import Target
 from profiler.corpus.truth import numbers_of
 from profiler.errors import ProfilerError, listed
 from profiler.evaluate.run_tables import load_table
+from profiler.evaluate.run_tasks import recorded_task, row_unit, tables_in, task_names
 from profiler.plugins.declarations import PanFormat, Task
-from profiler.plugins.own_tasks import own_task
 from profiler.read.pan import BadXml, language_folder, parse_author, xml_parser
 from profiler.read.sources import Reading, Source, find_sources
 
-TABLE_SUFFIXES = (".jsonl", ".parquet", ".csv")
 TIRA_TRACKING = ".tracking-results.yml"  # TIRA puts it in the output folder itself.
 _STRAY = "stray files, which crash the official evaluators"
 
 
 @dataclass(frozen=True, eq=False)
 class SavedRun:
-    """A run's predictions, with their `file`, and its faults by kind."""
+    """A run's predictions, whether they came as PAN XML, and its faults by kind."""
 
     predictions: pd.DataFrame
     pan: bool
@@ -39,51 +38,36 @@ def run_files(path: Path) -> list[Source]:
     return find_sources(path, Reading())
 
 
-def tables_in(sources: list[Source]) -> dict[str, Source]:
-    """The run's tables by their names, which are their tasks'."""
-    tables = [source for source in sources if source.suffix in TABLE_SUFFIXES and len(source.parts) == 1]
-    return {source.stem: source for source in sorted(tables, key=lambda table: -TABLE_SUFFIXES.index(table.suffix))}
-
-
-def is_per_post(source: Source) -> bool:
-    """Whether a table of predictions has a row for each post."""
-    return "post_id" in load_table(source)
-
-
-def own_task_of(source: Source) -> Task:
-    """The task of a table of predictions for a user's own labels, as its columns show it."""
-    table = load_table(source)
-    names = list(table)
-    keys = [name for name in names if name in ("post_id", "author_id", "created_at", "lang")]
-    if "reason" not in names or not keys:
-        raise ProfilerError(f"{source.name} does not show what it predicts. Give --task, or --target and --unit.")
-    targets = []
-    for name in [name for name in names[: names.index("reason")] if name not in keys]:
-        labels = tuple(other.removeprefix(f"{name}:") for other in names if other.startswith(f"{name}:"))
-        sets = name == FLAG_SET and table[name].dropna().astype("str").str.startswith("[").all()
-        targets.append(Target(name, labels, "labels") if sets else Target(name, kind="label" if labels else "number"))
-    return own_task(targets, "post" if "post_id" in keys else "author")
-
-
 def read_run(path: Path, sources: list[Source], task: Task) -> SavedRun:
-    """A task's predictions in a run."""
+    """A task's predictions among the `sources` of the run at `path`."""
     if task.pan and any(source.suffix == ".xml" for source in sources):
-        run = _read_xml(path, sources, task, task.pan)
+        run, files = _read_xml(path, sources, task, task.pan)
     else:
-        tables = tables_in(sources)
-        table = tables.get(task.name) or (next(iter(tables.values())) if len(tables) == 1 else None)
-        if table is None:
-            raise ProfilerError(
-                f"{path} holds no predictions for {task.name}. Give the folder that `profiler run` wrote."
-            )
+        table = _table_for(path, sources, task)
         run = SavedRun(_read_table(table, task), pan=False)
+        files = pd.Series(table.parts[-1], run.predictions.index)
     for target in task.targets:
-        _check_labels(run, target)
+        _check_labels(run, target, files)
     return run
 
 
-def _read_xml(path: Path, sources: list[Source], task: Task, layout: PanFormat) -> SavedRun:
+def _table_for(path: Path, sources: list[Source], task: Task) -> Source:
+    tables, names = tables_in(path, sources), task_names(path, sources)
+    table = tables.get(task.name) or (tables[names[0]] if len(names) == 1 else None)
+    if table is None:
+        raise ProfilerError(f"{path} holds no predictions for {task.name}. Give the folder that `profiler run` wrote.")
+    if (record := recorded_task(path, table)) and row_unit(record) != task.unit:
+        raise ProfilerError(
+            f"{table.name} has a row for each {row_unit(record)}, and {task.name} is scored for each {task.unit}. "
+            "Check --per and --unit."
+        )
+    return table
+
+
+def _read_xml(path: Path, sources: list[Source], task: Task, layout: PanFormat) -> tuple[SavedRun, pd.Series]:
+    """The run, and each prediction's file."""
     names, parser, rows = [target.name for target in task.targets], xml_parser(), []
+    files = []
     attributes, run = [layout.attributes_of(name)[0] for name in names], SavedRun(pd.DataFrame(), pan=True)
     for source in sources:
         file, lang = "/".join(source.parts), language_folder(source)
@@ -106,11 +90,13 @@ def _read_xml(path: Path, sources: list[Source], task: Task, layout: PanFormat) 
         if author.get("id") is None:
             run.fault("files without an id", file)
         else:
-            rows.append([author.get("id"), lang or declared, *map(author.get, attributes), file])
+            rows.append([author.get("id"), lang or declared, *map(author.get, attributes)])
+            files.append(file)
     for hidden in sorted(path.glob(".*" if layout.flat else "[!.]*/.*")):
         if hidden.name != TIRA_TRACKING:
             run.fault(_STRAY, hidden.relative_to(path).as_posix())
-    return SavedRun(pd.DataFrame(rows, columns=["author_id", "lang", *names, "file"], dtype="str"), True, run.faults)
+    predictions = pd.DataFrame(rows, columns=["author_id", "lang", *names], dtype="str")
+    return replace(run, predictions=predictions), pd.Series(files)
 
 
 def _read_table(source: Source, task: Task) -> pd.DataFrame:
@@ -124,14 +110,14 @@ def _read_table(source: Source, task: Task) -> pd.DataFrame:
     for target in task.targets:
         if target.kind == "labels" and source.suffix == ".csv":
             table[target.name] = table[target.name].astype(object).map(json.loads, na_action="ignore")
-    return table.astype({name: "str" for name in texts if name in table}).assign(file=source.parts[-1])
+    return table.astype({name: "str" for name in texts if name in table})
 
 
 def _numbers(column: pd.Series) -> pd.Series:
     return column.where(np.isfinite(column)) if column.dtype == float else numbers_of(column.astype("str"))
 
 
-def _check_labels(run: SavedRun, target: Target) -> None:
+def _check_labels(run: SavedRun, target: Target, files: pd.Series) -> None:
     """Put labels in the task's letter case, as the official evaluators allow, and null those that are not its own."""
     table, given = run.predictions, run.predictions[target.name]
     if target.kind == "number":
@@ -142,6 +128,6 @@ def _check_labels(run: SavedRun, target: Target) -> None:
         return
     wrong = read.isna() & (given.notna() | run.pan)
     wanted = f"one of {listed(target.labels, 12)}" if target.labels else "a number"
-    for file, value in zip(table["file"][wrong], given[wrong].fillna(""), strict=True):
+    for file, value in zip(files[wrong], given[wrong].fillna(""), strict=True):
         run.fault(f"predictions whose {target.name} is not {wanted}", f"{file} ('{value}')")
     table[target.name] = read

@@ -19,8 +19,8 @@ from profiler.plugins.declarations import Task
 from profiler.read.settings_file import read_settings
 from profiler.submissions.packages import DISTRIBUTION, own_wheel, pins
 from profiler.submissions.plan import HOME, MODEL, PLAN, Plan
-from profiler.support.files import replacing
-from profiler.support.protection import protects_inputs
+from profiler.support.files import remove, replacing, write_text
+from profiler.support.protection import check_writable, protect, protects_inputs
 
 BUILT = "built.json"
 USUAL_FOLDER = "build"
@@ -31,40 +31,42 @@ def _template(name: str) -> str:
     return Path(__file__).with_name(f"{name}.template").read_text(encoding="utf-8")
 
 
-def _source_files(folder: Path) -> Iterator[Path]:
+def _source_files(folder: Path, output: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        if not path.name.startswith(".") and path.name not in _NOT_SOURCE and path.suffix != ".egg-info":
-            yield from _source_files(path) if path.is_dir() else [path]
+        generated = path.name in _NOT_SOURCE or path.suffix == ".egg-info" or path == output.resolve()
+        if not generated and not path.name.startswith("."):
+            yield from _source_files(path, output) if path.is_dir() else [path]
 
 
-def _plugins(plan: Plan, folder: Path) -> tuple[dict[str, bytes], list[str], list[str]]:
-    """The plugins' files, what pip is to install, and the requirements to pin."""
-    files: dict[str, bytes] = {}
+def _plugins(plan: Plan, folder: Path, output: Path) -> tuple[dict[str, Path], list[str], list[str]]:
+    """The plugins' files by their places in the build, what pip is to install, and the requirements to pin."""
+    files: dict[str, Path] = {}
     installs, needs = [], []
     for entry in plan.plugins:
         path = (folder / entry).resolve()
-        place = f"./plugins/{path.name}"
-        if (path / "pyproject.toml").is_file():
-            files |= {
-                f"{place[2:]}/{file.relative_to(path).as_posix()}": file.read_bytes() for file in _source_files(path)
-            }
-            needs += (
-                tomllib.loads((path / "pyproject.toml").read_text("utf-8")).get("project", {}).get("dependencies", [])
-            )
+        place, project = f"plugins/{path.name}", path / "pyproject.toml"
+        if project.is_file():
+            files |= {f"{place}/{file.relative_to(path).as_posix()}": file for file in _source_files(path, output)}
+            installs.append(f"./{place}")
+            needs += tomllib.loads(project.read_text("utf-8")).get("project", {}).get("dependencies", [])
         elif path.is_file() and path.suffix in (".py", ".whl"):
-            files[place[2:]] = path.read_bytes()
+            files[place] = path
+            installs += [f"./{place}"] if path.suffix == ".whl" else []
+        elif _names_a_version(entry):
+            installs.append(entry)
+            needs.append(entry)
         else:
-            try:
-                if not Requirement(entry).specifier:
-                    raise InvalidRequirement
-            except InvalidRequirement:
-                raise ProfilerError(
-                    f"The plugin '{entry}' is not a folder with a pyproject.toml, a wheel, a .py file or name==version."
-                ) from None
-            needs.append(place := entry)
-        if path.suffix != ".py":
-            installs.append(place)
+            raise ProfilerError(
+                f"The plugin '{entry}' is not a folder with a pyproject.toml, a wheel, a .py file or name==version."
+            )
     return files, installs, needs
+
+
+def _names_a_version(requirement: str) -> bool:
+    try:
+        return bool(Requirement(requirement).specifier)
+    except InvalidRequirement:
+        return False
 
 
 def _languages(plan: Plan, folder: Path) -> list[str]:
@@ -85,6 +87,12 @@ def build_submission(folder: str | Path, output: str | Path | None = None) -> st
     """Write a self-contained TIRA submission from `folder/submission.toml`, and give the `tira-cli` command for it.
 
     It goes to `output`, or else to `folder/build`. Building again replaces only the files that were built before.
+
+    >>> from pathlib import Path
+    >>> Path("entry").mkdir()
+    >>> _ = Path("entry/submission.toml").write_text('task = "bot-gender"')
+    >>> "tira-cli code-submission" in profiler.build_submission("entry")
+    True
     """
     folder = Path(folder)
     plan, output = read_settings(folder / PLAN, Plan), Path(output or folder / USUAL_FOLDER)
@@ -92,11 +100,28 @@ def build_submission(folder: str | Path, output: str | Path | None = None) -> st
         earlier = json.loads((output / BUILT).read_text(encoding="utf-8"))["files"]
     elif earlier := [path for path in output.glob("*") if path.name != ".git"]:
         raise ProfilerError(f"{output} holds other files, such as {earlier[0].name}. Give an empty folder with -o.")
-    languages, (files, installs, needs) = _languages(plan, folder), _plugins(plan, folder)
-    wheel, packed = own_wheel()
-    files[f"wheels/{wheel}"] = packed
+    files = _contents(plan, folder, output)
+    for name in files:
+        check_writable(output / name)
+    stale = set(earlier) - set(files)
+    for path in [path for path in output.rglob("*") if path.relative_to(output).as_posix() in stale]:
+        remove(path)
+    # The list of files comes first, so that an interrupted build can be built over.
+    write_text(output / BUILT, json.dumps({"plan": msgspec.to_builtins(plan), "files": sorted(files)}, indent=1))
+    for name, data in files.items():
+        with replacing(output / name) as draft:
+            draft.write_bytes(data)
+    return f"cd {shlex.quote(str(output))} && {plan.submit}"
+
+
+def _contents(plan: Plan, folder: Path, output: Path) -> dict[str, bytes]:
+    """Every file of the build, by its path there."""
+    languages, (copied, installs, needs) = _languages(plan, folder), _plugins(plan, folder, output)
     if plan.model:
-        files[MODEL] = (folder / plan.model).read_bytes()
+        copied[MODEL] = folder / plan.model
+    protect(*copied.values())
+    wheel, packed = own_wheel()
+    files = {name: path.read_bytes() for name, path in copied.items()} | {f"wheels/{wheel}": packed}
     extras = f"[{','.join(plan.extras)}]" if plan.extras else ""
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     posts = "".join(f"<document>{escape(text)}</document>\n" for text in TEXTS)
@@ -110,14 +135,4 @@ def build_submission(folder: str | Path, output: str | Path | None = None) -> st
     }
     for lang in languages[:4] or ["en"]:
         texts[f"sample/{lang}/{lang}1.xml"] = f'<author lang="{lang}"><documents>\n{posts}</documents></author>\n'
-    files |= {name: text.encode() for name, text in texts.items()}
-    # The list of files comes first, so that an interrupted build can be built over.
-    listing = {"plan": msgspec.to_builtins(plan), "files": sorted(files)}
-    for stale in {
-        path for path in output.rglob("*") if path.relative_to(output).as_posix() in set(earlier) - set(files)
-    }:
-        stale.unlink()
-    for name, data in ({BUILT: json.dumps(listing, indent=1).encode()} | files).items():
-        with replacing(output / name) as draft:
-            draft.write_bytes(data)
-    return f"cd {shlex.quote(str(output))} && {plan.submit}"
+    return files | {name: text.encode() for name, text in texts.items()}
