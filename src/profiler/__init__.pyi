@@ -94,10 +94,10 @@ from .read.lexicons import package_file as package_file
 from .read.lexicons import read_lexicon as read_lexicon
 from .read.side_tables import read_table as read_table
 from .read.sources import Source as Source
-from .run.prediction import predict as predict
 from .run.conversion import Conversion as Conversion
 from .run.conversion import convert as convert
 from .run.feature_tables import features as features
+from .run.prediction import predict as predict
 from .run.runner import run as run
 from .submissions.build import build_submission as build_submission
 from .submissions.check import Rehearsal as Rehearsal

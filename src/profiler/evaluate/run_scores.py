@@ -98,7 +98,7 @@ def _truth(opened: Opened, task: Task, name: str | None, settings: Settings, lan
     if not (task.pan and in_pan):
         return labelled(opened, task, name, settings, weak=False).table  # The run saw what weak labels are made of.
     alone = len(opened.sources) == len(texts) == 1 and not name
-    truth = read_truth(texts, task) if alone else pan_truth(opened, task, name)
+    truth = read_truth(texts, task, languages) if alone else pan_truth(opened, task, name)
     # A folder may be called `UK` for other reasons than its language.
     named = opened.language if not languages or opened.language in languages else None
     return truth.assign(lang=truth["lang"].fillna(named)) if named else truth

@@ -84,8 +84,8 @@ def compare_suite(
     """
     entries, root = read_settings(Path(suite), Suite).compare, Path(data or Path(suite).parent)
     for entry in entries:
-        given = [entry.input, entry.test, entry.follows, entry.history, *entry.runs.values()]
-        protect(*(root / path for path in given if path))
+        paths = [entry.input, entry.test, entry.follows, entry.history, *entry.runs.values()]
+        protect(*(root / path for path in paths if path))
     results: list[Result] = []
     failures: list[str] = []
     opened: dict[str, Opened] = {}

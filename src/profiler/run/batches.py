@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from profiler.corpus.corpus import MOST_TIMELINE_POSTS, Corpus
@@ -18,7 +20,15 @@ Group = list[tuple[Model, Examples]]  # Models of the same examples.
 EVERY_AUTHOR, EVERY_POST = "every author", "every post"
 
 
-def in_batches(answer: Answer, corpus: Corpus, models: Sequence[Model], threads: int | None) -> Tables:
+@dataclass(frozen=True)
+class Batching:
+    """How many threads share a corpus's batches. Without `split`, the corpus is one batch."""
+
+    threads: int | None = 1
+    split: bool = True
+
+
+def in_batches(answer: Answer, corpus: Corpus, models: Sequence[Model], batching: Batching) -> Tables:
     """For each model, `answer` for all of its examples in the corpus."""
     groups: dict[str, Group] = defaultdict(list)
     # Tasks on authors take the corpus of the tasks on posts, to share its tokens.
@@ -29,13 +39,13 @@ def in_batches(answer: Answer, corpus: Corpus, models: Sequence[Model], threads:
         groups[model.task.name if alone else f"every {model.task.unit}"].append((model, examples))
     tables: Tables = {}
     if {EVERY_AUTHOR, EVERY_POST} <= set(groups) and groups[EVERY_AUTHOR][0][1].sizes.max() <= MOST_TIMELINE_POSTS:
-        tables |= _answer_group(answer, groups.pop(EVERY_AUTHOR), groups.pop(EVERY_POST), threads)
+        tables |= _answer_group(answer, groups.pop(EVERY_AUTHOR), groups.pop(EVERY_POST), batching)
     for group in groups.values():
-        tables |= _answer_group(answer, group, [], threads)
+        tables |= _answer_group(answer, group, [], batching)
     return tables
 
 
-def _answer_group(answer: Answer, group: Group, on_posts: Group, threads: int | None) -> Tables:
+def _answer_group(answer: Answer, group: Group, on_posts: Group, batching: Batching) -> Tables:
     """The tables of a group, and of models `on_posts` that take their posts from its batches of whole authors."""
     examples, names = group[0][1], [model.task.name for model, _ in group + on_posts]
 
@@ -47,5 +57,6 @@ def _answer_group(answer: Answer, group: Group, on_posts: Group, threads: int | 
             tables |= {model.task.name: answer(model, posts).set_axis(places) for model, _ in on_posts}
         return tables
 
-    found = list(in_parallel(answer_batch, examples.batches(), ", ".join(names), threads))
+    batches = examples.batches() if batching.split else [np.arange(len(examples))]
+    found = list(in_parallel(answer_batch, batches, ", ".join(names), batching.threads))
     return {name: pd.concat([batch.pop(name) for batch in found]).sort_index(ignore_index=True) for name in names}

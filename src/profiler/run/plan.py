@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from profiler.models.probes import looks_back
 from profiler.read.inputs import Opened
 from profiler.read.pan import AuthorFile, read_authors
 from profiler.read.skips import Skip, Skips
+from profiler.run.batches import Batching
 from profiler.support.arrays import batches_of
 from profiler.support.files import scratch
 from profiler.support.parallel import usual_jobs
@@ -63,7 +64,7 @@ class Plan:
 
     Attributes:
         jobs: How many partitions to work on at once.
-        threads: How many threads share the batches of one partition.
+        batching: How to go through one partition.
         forks: Copies of this process may read and predict the partitions.
         scheduler: The address of a Dask cluster to send them to.
         spill: Where the predictions wait, if not in memory.
@@ -72,7 +73,7 @@ class Plan:
 
     partitions: Iterable[Partition]
     jobs: int | None
-    threads: int | None = 1
+    batching: Batching = field(default_factory=Batching)
     forks: bool = False
     scheduler: str | None = None
     spill: "Spill | None" = None
@@ -81,7 +82,7 @@ class Plan:
     @classmethod
     def whole(cls, corpus: Corpus, jobs: int | None) -> "Plan":
         """One partition, whose batches have all the threads."""
-        return cls([Partition(corpus)], jobs=1, threads=jobs)
+        return cls([Partition(corpus)], jobs=1, batching=Batching(threads=jobs))
 
 
 @contextmanager
@@ -105,6 +106,8 @@ def plan_for(
         from profiler.read.partitions import partitions
         from profiler.read.spill import Spill
 
+        if folder and not str(folder.absolute()).isprintable():  # DuckDB opens only paths that are Unicode.
+            folder = None
         with scratch(folder) as posts, scratch(folder) as predictions:
             parts = map(Partition, partitions(tables, Spill(posts)))
             yield Plan(parts, jobs, scheduler=scheduler, spill=Spill(predictions), skips=opened.skips)
@@ -125,7 +128,8 @@ def _pan_plan(
 ) -> Plan:
     groups = batches_of(np.array([file.source.size for file in files]), PAN_PARTITION_BYTES)
     unread = [Partition([files[row] for row in rows]) for rows in groups]
+    plan = Plan(unread, jobs, Batching(split=False), scheduler=scheduler, skips=skips)
     if scheduler:  # Its workers cannot open this machine's files.
-        return Plan((Partition(each.read()[0]) for each in unread), jobs, scheduler=scheduler, skips=skips)
+        return replace(plan, partitions=(Partition(each.read()[0]) for each in unread))
     forks = all(model.system.forks for model in models) and not any(file.source.in_zip for file in files)
-    return Plan(unread, min(jobs or usual_jobs(), len(unread)), forks=forks, skips=skips)
+    return replace(plan, jobs=min(jobs or usual_jobs(), len(unread)), forks=forks)

@@ -15,7 +15,7 @@ from profiler.errors import counted
 from profiler.models.model import Model
 from profiler.plugins.options import call
 from profiler.read.skips import Skip
-from profiler.run.batches import Tables, in_batches
+from profiler.run.batches import Batching, Tables, in_batches
 from profiler.run.executors import open_executor
 from profiler.run.plan import Partition, Plan, small_files
 from profiler.run.summaries import per_author
@@ -74,12 +74,12 @@ class Tally:
             logger.warning("  %s %s: %s.", counted(count, task.unit), outcome, reason)
 
 
-def _predict_partition(
-    shared: tuple[Job, int | None], partition: Partition
-) -> tuple[Tables, pd.DataFrame | None, Tally]:
+def _predict_partition(shared: tuple[Job, Batching], partition: Partition) -> tuple[Tables, pd.DataFrame | None, Tally]:
     """What a worker does. It gives each task's table, the rows for any PAN XML, and the tally."""
-    (job, threads), (corpus, skips) = shared, partition.read()
-    tables, guesses, tally = in_batches(job.answer, corpus, job.models, threads), None, Tally(skips=skips)
+    job, batching = shared
+    corpus, skips = partition.read()
+    tables = in_batches(job.answer, corpus, job.models, batching)
+    guesses, tally = None, Tally(skips=skips)
     if job.choose:
         languages = corpus.with_post_languages().posts["lang"].fillna("?")
         tally.languages = {*languages.unique(), *corpus.authors["lang"].dropna().unique()}
@@ -106,7 +106,7 @@ def execute(plan: Plan, job: Job, xml_folder: Path | None = None) -> tuple[dict[
     names, tally = [model.task.name for model in job.models], Tally()
     parts = {name: _holder(plan, number) for number, name in enumerate(names)}
     with open_executor(plan.scheduler, plan.jobs, forks=plan.forks) as executor:
-        results = executor.map(_predict_partition, (job, plan.threads), plan.partitions, ", ".join(names))
+        results = executor.map(_predict_partition, (job, plan.batching), plan.partitions, ", ".join(names))
         for tables, guesses, more in results:
             tally.add(more)
             for name, table in tables.items():
@@ -115,7 +115,7 @@ def execute(plan: Plan, job: Job, xml_folder: Path | None = None) -> tuple[dict[
                 with small_files:
                     write_authors(xml_folder, job.pan.task, guesses)
     # What another process skipped is known here only through its tally.
-    plan.skips.records += set(tally.skips) - set(plan.skips.records) if plan.forks else []
+    plan.skips.records += set(tally.skips).difference(plan.skips.records)
     return dict(parts), tally
 
 
