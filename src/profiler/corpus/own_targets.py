@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from profiler.corpus.targets import FLAG_SET, Target
-from profiler.corpus.truth import flags_of, label_column, numbers_of
+from profiler.corpus.truth import flags_of, label_column, numbers_of, without_missing
 from profiler.errors import ProfilerError, unknown
 
 # Whole numbers with no more values than this are class codes, as 0, 1 and 2 usually are.
@@ -41,6 +41,7 @@ def own_targets(labels: pd.DataFrame, wanted: Sequence[str]) -> list[Target]:
 
 def _target(column: pd.Series, kind: str | None) -> Target:
     if kind is None:
+        column = without_missing(column)
         numbers = numbers_of(column)
         numeric = numbers.count() > 0.9 * column.count()  # A stray word among numbers is then reported, not a class.
         kind = "number" if numeric and (numbers.nunique() > MOST_CODES or (numbers.dropna() % 1).any()) else "label"

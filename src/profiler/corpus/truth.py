@@ -13,7 +13,36 @@ from profiler.corpus.targets import Target, Unit
 from profiler.errors import ProfilerError, listed
 
 _YES, _NO = ("1", "true", "t", "yes", "y", "x"), ("0", "false", "f", "no", "n")
-_NO_NUMBER = ("na", "n/a", "#n/a", "nan", "null", "none", "-")
+_MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null")
+_NO_NUMBER = (*_MISSING, "none", "-", ".", "?")  # Among words, these could be labels.
+# For a column that holds nothing but one mark and blanks: the label of a marked row, and of a blank one.
+_TICKS = {"x": ("yes", "no"), "yes": ("yes", "no"), "y": ("y", "n"), "1": ("1", "0"), "true": ("true", "false")}
+
+
+def label_keys(labels: pd.Series) -> pd.Series:
+    """What all spellings of a label have in common: lower case, single spaces, and `1` for `1.0`."""
+    spaced = labels.astype("str").str.replace(r"[\s\xa0]+", " ", regex=True).str.strip()
+    return spaced.str.casefold().str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
+
+
+def respelt(labels: pd.Series, known: Sequence[str]) -> pd.Series:
+    """Labels in one spelling each: as in `known`, or else the commonest. Null stays null."""
+    labels = labels.astype("str")
+    written = pd.Series(labels.value_counts().sort_index().sort_values(ascending=False, kind="stable").index)
+    spellings = pd.concat([pd.Series(known, dtype="str"), written], ignore_index=True)
+    preferred = spellings.groupby(label_keys(spellings)).transform("first")
+    return labels.mask(~labels.isin(known), labels.map(dict(zip(spellings, preferred, strict=True)))).astype("str")
+
+
+def without_missing(column: pd.Series, known: Sequence[str] = ()) -> pd.Series:
+    """A column with null for `NA` and its like, unless that is a `known` label or one of several two-letter codes."""
+    cells = column.dropna().drop_duplicates()
+    values = cells[~cells.str.lower().isin(_NO_NUMBER)]
+    words = _NO_NUMBER if len(values) and numbers_of(values).notna().all() else _MISSING
+    labels = [label.lower() for label in known]
+    if len(values) > 1 and values.str.fullmatch("[A-Z]{2}").all():  # Such as EU, AS and NA.
+        labels.append("na")
+    return column.mask(column.isin(cells[cells.str.lower().isin(set(words) - set(labels))]))
 
 
 def label_column(labels: pd.DataFrame, name: str) -> str | None:
@@ -22,8 +51,8 @@ def label_column(labels: pd.DataFrame, name: str) -> str | None:
 
 
 def flags_of(column: pd.Series) -> pd.Series | None:
-    """A column of yes and no as booleans, where empty is no. None if it holds anything else."""
-    meanings = _meanings(column)
+    """A column of yes and no as booleans, true for yes. None if it holds anything else."""
+    meanings = _meanings(without_missing(column))
     return None if meanings.hasnans else column.isin(meanings.index[meanings == 1])
 
 
@@ -54,11 +83,10 @@ def _numbers(column: pd.Series) -> pd.Series:
 
 
 def _labels(column: pd.Series, target: Target) -> pd.Series:
-    """Labels in one spelling each: the task's, or else the commonest of those that differ only in letter case."""
-    column = column.str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
-    spellings = target.labels or column.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
-    labels = column.str.lower().map({label.lower(): label for label in reversed(spellings)}).astype("str")
-    bad = column[labels.isna() & column.notna()]
+    """Labels in one spelling each: the task's, or else the commonest."""
+    column = without_missing(column, target.labels).str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
+    labels = respelt(column, target.labels)
+    bad = labels[~labels.isin(target.labels)].dropna() if target.labels else labels[:0]
     if len(bad):
         raise ProfilerError(
             f"The column '{column.name}' has '{bad.iloc[0]}', which is not one of {listed(target.labels, 12)}."
@@ -73,9 +101,11 @@ def _label_set(labels: pd.DataFrame, target: Target) -> pd.Series:
     if absent := [label for label, column in zip(target.labels, columns, strict=True) if column is None]:
         raise ProfilerError(f"The truth for '{target.name}' needs a column of 0 and 1 for {listed(absent)}.")
     for column in (column for column, flag in zip(columns, flags, strict=True) if flag is None):
-        bad = _meanings(labels[column]).isna().idxmax()
+        bad = _meanings(without_missing(labels[column])).isna().idxmax()
         raise ProfilerError(f"The column '{column}' should hold 0 and 1, but has '{bad}'. Mend or empty it.")
     sets = pd.Series(map(json.dumps, label_sets(np.column_stack(flags), target.labels)), labels.index, "str")
+    unknown = labels[columns].notna() & labels[columns].apply(without_missing).isna()
+    sets = sets.mask(unknown.any(axis=1))
     # Where no is written out, a row left wholly empty was never labelled.
     return sets.mask(labels[columns].isna().all(axis=1)) if labels[columns].notna().all(axis=1).any() else sets
 
@@ -105,4 +135,18 @@ def column_truth(targets: Sequence[Target], unit: Unit, corpus: Corpus) -> pd.Da
     for target in targets:
         if target.kind == "labels":
             truth[target.name] = truth[target.name].astype(object).map(json.loads, na_action="ignore")
+        elif target.kind == "label" and not target.labels:
+            truth[target.name] = _ticked(truth[target.name], corpus, unit)
     return truth
+
+
+def _ticked(labels: pd.Series, corpus: Corpus, unit: Unit) -> pd.Series:
+    """Two labels for a column of one mark, such as `x`, and blanks. Any other column stays as it is."""
+    marks = labels.dropna().unique()
+    if len(marks) != 1 or marks[0].lower() not in _TICKS:
+        return labels
+    blank = corpus.labels[label_column(corpus.labels, str(labels.name))].isna()
+    if unit == "author":
+        blank = blank.groupby(corpus.post_authors).all().reindex(labels.index, fill_value=False)
+    yes, no = _TICKS[marks[0].lower()]
+    return labels.mask(labels.notna(), yes).mask(blank, no)

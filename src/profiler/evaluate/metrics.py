@@ -6,7 +6,7 @@ is also spread over `target=label` flags, and a missing number is the mean of th
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from profiler.corpus.targets import Target
 from profiler.plugins.declarations import Metric
@@ -30,8 +30,17 @@ def confusion(truth: pd.DataFrame, predictions: pd.DataFrame, target: str) -> Ar
     return np.bincount(cells, minlength=size * (size + 1)).reshape(size, size + 1)
 
 
-def label_scores(truth: pd.DataFrame, predictions: pd.DataFrame, target: str) -> tuple[Array, Array, Array, Array]:
-    """Each label's precision, recall, F1 and number of true examples. What would divide by zero is 0."""
+class LabelScores(NamedTuple):
+    """A number for each label of a target. `support` counts its true examples."""
+
+    precision: Array
+    recall: Array
+    f1: Array
+    support: Array
+
+
+def label_scores(truth: pd.DataFrame, predictions: pd.DataFrame, target: str) -> LabelScores:
+    """Each label's scores. What would divide by zero is 0."""
     flags = [column for column in truth.columns if column.startswith(f"{target}=")]
     if flags:
         true, predicted = truth[flags].to_numpy(), predictions[flags].to_numpy()
@@ -39,7 +48,7 @@ def label_scores(truth: pd.DataFrame, predictions: pd.DataFrame, target: str) ->
     else:
         counts = confusion(truth, predictions, target)
         hits, support, made = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)[:-1]
-    return hits / made.clip(1), hits / support.clip(1), 2 * hits / (support + made).clip(1), support
+    return LabelScores(hits / made.clip(1), hits / support.clip(1), 2 * hits / (support + made).clip(1), support)
 
 
 def accuracy(*targets: str, name: str | None = None) -> Metric:
@@ -77,7 +86,7 @@ def of_label(measure: Literal["precision", "recall", "f1"], target: str, label: 
     """The precision, the recall or the F1 of one label."""
 
     def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
-        found = label_scores(truth, predictions, target)[("precision", "recall", "f1").index(measure)]
+        found = getattr(label_scores(truth, predictions, target), measure)
         return found[truth[target].array.categories.get_loc(label)]
 
     return Metric(measure, score)

@@ -7,14 +7,16 @@ import numpy as np
 import pandas as pd
 
 from profiler.corpus.predictions import label_flags
+from profiler.corpus.truth import respelt
 from profiler.errors import ProfilerError
+from profiler.evaluate.intervals import Measures, mean_of, measure, resampled_units
 from profiler.evaluate.metrics import confusion, label_scores, usual_metrics
 from profiler.evaluate.splits import ByAuthor
 from profiler.plugins.declarations import Evaluator, Metric, Task
 from profiler.plugins.options import call
-from profiler.support.arrays import Array, offsets_of, owners_of, take_rows
+from profiler.support.arrays import Array
 
-MOST_RESAMPLES, FEWEST_RESAMPLES, RESAMPLED_ROWS = 1000, 200, 2_000_000
+MOST_RESAMPLES, FEWEST_RESAMPLES, RESAMPLED_ROWS = 500, 160, 1_600_000
 NO_PREDICTION = "(none)"
 
 
@@ -24,12 +26,18 @@ class Scores:
 
     Attributes:
         metrics: `value`, `low`, `high` and `baseline` for each metric, of which the first ranks. The bounds are a 95%
-            interval from resampling authors. The baseline always says the truth's commonest label, or its mean.
+            interval over authors. The baseline always says the truth's commonest label, or its mean.
         labels: `precision`, `recall`, `f1` and `support` for each target and label.
         confusion: For each target with one label, counts with a row for each true label.
         missing: How many of the `examples` lack a prediction.
         resamples: The first metric on each resample of the `authors`. Runs on one test set get the same resamples.
         remarks: What the task's evaluator has to add, such as what it left out.
+        margin: How far three more authors could move the first metric. The paired test allows for it.
+
+    >>> truth = pd.DataFrame({"post_id": ["a", "b"], "text": ["Hooray", "Alas"], "mood": ["Up", "Down"]})
+    >>> truth.assign(mood="up").to_csv("mood.csv", index=False)
+    >>> profiler.evaluate("mood.csv", truth, target="mood", unit="post")["mood_accuracy"]
+    0.5
     """
 
     task: str
@@ -42,6 +50,7 @@ class Scores:
     higher_is_better: bool
     resamples: Array
     remarks: tuple[str, ...] = ()
+    margin: float = 0.0
 
     def __getitem__(self, metric: str) -> float:
         return float(self.metrics.loc[metric, "value"])
@@ -57,7 +66,8 @@ class Scores:
         counts = {"examples": self.examples, "authors": self.authors, "missing": self.missing, "remarks": self.remarks}
         tables = {"metrics": records(self.metrics), "labels": records(self.labels), "confusion": confusions}
         resamples = [None if np.isnan(value) else value for value in self.resamples.round(6).tolist()]
-        return counts | tables | {"higher_is_better": self.higher_is_better, "resamples": resamples}
+        ranking = {"higher_is_better": self.higher_is_better, "margin": round(self.margin, 6), "resamples": resamples}
+        return counts | tables | ranking
 
     def to_prototext(self) -> str:
         """The metrics as TIRA's `evaluation.prototext`. Its client's parser takes no colons or quotes in a key."""
@@ -87,104 +97,92 @@ def score(
     evaluator, names = evaluator_of(task), [target.name for target in task.targets]
     missing = int(predictions[names].isna().any(axis=1).sum())
     truth, predictions, baseline = _prepare(task, truth.reset_index(drop=True), predictions.reset_index(drop=True))
-    languages = (
-        truth.groupby(truth["lang"].fillna("und")).indices if evaluator.by_language and pan else {"": truth.index}
-    )
+    by_language = evaluator.by_language and pan
+    parts = truth.groupby(truth["lang"].fillna("und")).indices if by_language else {"": truth.index}
     resamples = int(np.clip(RESAMPLED_ROWS // len(truth), FEWEST_RESAMPLES, MOST_RESAMPLES)) * intervals
-    runs = {
-        lang: _measure(
-            evaluator.metrics, truth.take(rows), predictions.take(rows), baseline.take(rows), resamples, seed
-        )
-        for seed, (lang, rows) in enumerate(sorted(languages.items()))
-    }
-    overall = np.ma.masked_invalid(list(runs.values())).mean(axis=0).filled(np.nan)
-    metrics = [_summary(evaluator, "", overall)]
-    metrics += [_summary(evaluator, f"{lang}_", values) for lang, values in runs.items() if lang]
-    labels, confusions = {}, {}
+
+    measures, baselines, authors, summaries = [], [], [], []
+    for seed, (lang, rows) in enumerate(sorted(parts.items())):
+        true = truth.take(rows).drop(columns="lang")
+        measures.append(measure(evaluator.metrics, task.targets, (true, predictions.take(rows)), resamples, seed))
+        baselines.append(np.array([metric.score(true, baseline.take(rows)) for metric in evaluator.metrics], float))
+        authors.append(int(resampled_units(true).max()) + 1)
+        if by_language:
+            summaries.append(_summary(evaluator, f"{lang}_", measures[-1], baselines[-1], authors[-1]))
+    overall = Measures.mean(measures)
+    return Scores(
+        task.name,
+        pd.concat([_summary(evaluator, "", overall, mean_of(baselines), sum(authors)), *summaries]),
+        _label_table(task, truth, predictions),
+        {each.name: _confusion(truth, predictions, each.name) for each in task.targets if each.kind == "label"},
+        examples=len(truth),
+        missing=missing,
+        authors=sum(authors),
+        higher_is_better=evaluator.metrics[0].higher_is_better,
+        resamples=overall.resamples[:, 0],
+        remarks=tuple(call(evaluator.remarks, truth, predictions)) if evaluator.remarks else (),
+        margin=float(np.nan_to_num(overall.margin[0])),
+    )
+
+
+def _summary(evaluator: Evaluator, prefix: str, measures: Measures, baseline: Array, authors: int) -> pd.DataFrame:
+    low, high = measures.interval(authors)
+    names = pd.Index([prefix + metric.name for metric in evaluator.metrics], name="metric")
+    return pd.DataFrame({"value": measures.value, "low": low, "high": high, "baseline": baseline}, names)
+
+
+def _label_table(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
+    tables = {}
     for target in task.targets:
-        if target.kind == "number":
-            continue
-        known = list(truth[target.name].cat.categories if target.kind == "label" else target.labels)
-        columns = dict(
-            zip(["precision", "recall", "f1", "support"], label_scores(truth, predictions, target.name), strict=True)
-        )
-        labels[target.name] = pd.DataFrame(columns, known)
-        if target.kind == "label":
-            counts = pd.DataFrame(confusion(truth, predictions, target.name), known, [*known, NO_PREDICTION])
-            confusions[target.name] = counts if counts[NO_PREDICTION].any() else counts[known]
-    table = pd.concat(labels, names=["target", "label"]) if labels else pd.DataFrame()
-    remarks = tuple(call(evaluator.remarks, truth, predictions)) if evaluator.remarks else ()
-    authors = sum(len(np.unique(_resampled_units(truth.take(rows)))) for rows in languages.values())
-    ranking = authors, evaluator.metrics[0].higher_is_better, overall[2:, 0]
-    return Scores(task.name, pd.concat(metrics), table, confusions, len(truth), missing, *ranking, remarks)
+        if target.kind != "number":
+            labels = truth[target.name].cat.categories if target.kind == "label" else target.labels
+            tables[target.name] = pd.DataFrame(label_scores(truth, predictions, target.name)._asdict(), list(labels))
+    return pd.concat(tables, names=["target", "label"]) if tables else pd.DataFrame()
+
+
+def _confusion(truth: pd.DataFrame, predictions: pd.DataFrame, target: str) -> pd.DataFrame:
+    labels = list(truth[target].cat.categories)
+    counts = pd.DataFrame(confusion(truth, predictions, target), labels, [*labels, NO_PREDICTION])
+    return counts if counts[NO_PREDICTION].any() else counts[labels]
 
 
 def _prepare(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame) -> tuple[pd.DataFrame, ...]:
     """The truth, the predictions and the baseline's, in the shape that metrics expect."""
-    predictions = predictions.drop(
-        columns=["reason", "explanation", *truth.columns.difference([t.name for t in task.targets])], errors="ignore"
-    )
+    unscored = ["reason", "explanation", *truth.columns.difference([target.name for target in task.targets])]
+    predictions = predictions.drop(columns=unscored, errors="ignore")
     # Numbers and categories are resampled many times faster than text.
-    keys = [name for name in ("post_id", "post_author_id") if name in truth]
-    truth = truth.astype(dict.fromkeys(keys, "category")).assign(
-        author_id=pd.factorize(truth["author_id"], sort=True)[0]
-    )
-    baseline = predictions.copy()
+    truth = truth.astype({name: "category" for name in ("post_id", "post_author_id") if name in truth})
+    truth["author_id"] = pd.factorize(truth["author_id"], sort=True)[0]
+    constants: dict[str, Any] = {}
     for target in task.targets:
-        name = target.name
+        name, labels = target.name, list(target.labels)
         if target.kind == "number":
-            predictions[name], baseline[name] = (
-                predictions[name].astype(float).fillna(truth[name].mean()),
-                truth[name].mean(),
-            )
+            constants[name] = truth[name].mean()
+            predictions[name] = predictions[name].astype(float).fillna(constants[name])
         elif target.kind == "label":
-            labels = list(dict.fromkeys([*target.labels, *sorted({*truth[name], *predictions[name].dropna()})]))
-            baseline[name] = truth[name].mode()[0]
-            for table in (truth, predictions, baseline):
+            for table in (truth, predictions):
+                table[name] = respelt(table[name], labels)
+                labels += sorted(set(table[name].dropna().unique()) - set(labels))
+            constants[name] = pd.Categorical([truth[name].mode()[0]] * len(truth), labels)
+            for table in (truth, predictions):
                 table[name] = pd.Categorical(table[name], labels)
         else:
-            flags = [f"{name}={label}" for label in target.labels]
+            flags = [f"{name}={label}" for label in labels]
             for table in (truth, predictions):
-                table[flags] = label_flags(table[name], target.labels)
-            baseline[flags] = True  # Saying every label is the best that a constant can do on macro F1.
-    baseline[
-        [column for column in baseline.columns if column.startswith(tuple(f"{t.name}:" for t in task.targets))]
-    ] = 0.5
-    return truth, predictions.copy(), baseline
+                table[flags] = _flags(table[name], labels)
+            constants |= dict.fromkeys(flags, True)  # Saying every label is the best that a constant can do.
+        columns = pd.Series([column for column in predictions if column.startswith(f"{name}:")], dtype="str")
+        spelt = f"{name}:" + respelt(columns.str.removeprefix(f"{name}:"), labels)
+        predictions = predictions.rename(
+            columns=dict(zip(columns, spelt.mask(spelt.duplicated(False), columns), strict=True))
+        )
+        constants |= dict.fromkeys(spelt, 0.5)
+    predictions = predictions.copy()  # In one block for each type, which is resampled faster.
+    return truth.copy(), predictions, predictions.assign(**constants)
 
 
-def _resampled_units(truth: pd.DataFrame) -> Array:
-    """Each example's author. A lone author would always give the same score, so their posts are resampled instead."""
-    lone = truth["author_id"].nunique() < 2 and "post_id" in truth
-    return pd.factorize(truth["post_id" if lone else "author_id"], sort=True)[0]
-
-
-def _measure(
-    metrics: tuple[Metric, ...],
-    truth: pd.DataFrame,
-    predictions: pd.DataFrame,
-    baseline: pd.DataFrame,
-    resamples: int,
-    seed: int,
-) -> Array:
-    """A column for each metric. Its rows are the value, the baseline's, and then one for each resample of authors."""
-    authors = _resampled_units(truth)
-    order, offsets = np.argsort(authors, kind="stable"), offsets_of(np.bincount(authors))
-    random = np.random.RandomState(seed)  # Its numbers never change, so results from any version can be paired.
-
-    def measure(true: pd.DataFrame, predicted: pd.DataFrame, every: bool = True) -> list[float]:
-        return [metric.score(true, predicted) if every or metric.interval else np.nan for metric in metrics]
-
-    truth = truth.drop(columns="lang")
-    values = [measure(truth, predictions), measure(truth, baseline)]
-    for _ in range(resamples):
-        entries, drawn = take_rows(offsets, random.randint(len(offsets) - 1, size=len(offsets) - 1, dtype=np.int64))
-        rows = order[entries]
-        values.append(measure(truth.take(rows).assign(author_id=owners_of(drawn)), predictions.take(rows), every=False))
-    return np.array(values, float)
-
-
-def _summary(evaluator: Evaluator, prefix: str, values: Array) -> pd.DataFrame:
-    low, high = pd.DataFrame(values[2:]).quantile([0.025, 0.975]).to_numpy()
-    names = pd.Index([prefix + metric.name for metric in evaluator.metrics], name="metric")
-    return pd.DataFrame({"value": values[0], "low": low, "high": high, "baseline": values[1]}, names)
+def _flags(sets: pd.Series, labels: list[str]) -> Array:
+    """For each set a row of flags, however it spells the labels."""
+    written = pd.Series(sets.explode().dropna().unique())
+    meant = respelt(written, labels).to_numpy(object)
+    return label_flags(sets, list(written)) @ (meant[:, None] == np.array(labels, object))

@@ -10,16 +10,21 @@ _ROUNDING = 5e-6  # Saved scores have six decimals.
 
 
 def holm(p_values: pd.Series) -> pd.Series:
-    """P-values corrected for how many there are, by Holm's method. Tests that could not be made do not count."""
+    """P-values corrected for how many there are, by Holm's method. Tests that could not be made do not count.
+
+    >>> profiler.holm(pd.Series([0.01, 0.04])).tolist()
+    [0.02, 0.04]
+    """
     ranked = p_values.dropna().sort_values(kind="stable")
     return (ranked * np.arange(len(ranked), 0, -1)).cummax().clip(upper=1).reindex(p_values.index)
 
 
-def paired_p(difference: float, resampled: Array, authors: int) -> float:
+def paired_p(difference: float, resampled: Array, authors: int, margin: float = 0) -> float:
     """The two-sided p of a difference in a metric, from that difference on each of the same resamples of authors.
 
     It is a t-test on the bootstrap's standard error. A metric such as accuracy moves in steps, and one is taken off
-    the difference, as in McNemar's test. Without that, small test sets would reject too often.
+    the difference, as in McNemar's test. Without that, small test sets would reject too often. The error also has
+    the larger of the two results' `Scores.margin`, for a label that is too rare for the bootstrap.
     """
     from scipy.special import stdtr
 
@@ -28,5 +33,5 @@ def paired_p(difference: float, resampled: Array, authors: int) -> float:
         return float("nan")
     steps = np.diff(resampled)
     beyond = abs(difference) - max(_ROUNDING, steps[steps > _ROUNDING].min(initial=np.ptp(resampled)))
-    error = resampled.std(ddof=1) * np.sqrt(authors / (authors - 1))
+    error = np.hypot(resampled.std(ddof=1) * np.sqrt(authors / (authors - 1)), margin / 1.96)
     return float(2 * stdtr(authors - 1, -beyond / max(error, _ROUNDING))) if beyond > 0 else 1.0

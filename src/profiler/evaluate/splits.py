@@ -22,9 +22,12 @@ KNOWN_AT = "known_at"
 
 @dataclass(frozen=True)
 class ByAuthor:
-    """Cross-validation that keeps an author's examples in one fold.
+    """Cross-validation that keeps an author's examples in one fold, and never trains on a copy of what it tests.
 
     `related` takes the examples and gives each a group, for corpora where several authors are really one.
+
+    >>> profiler.Evaluator((profiler.accuracy("party"),), profiler.ByAuthor(folds=10)).splitter
+    ByAuthor(folds=10, repeats=1)
     """
 
     folds: int = 5
@@ -34,20 +37,27 @@ class ByAuthor:
     def __call__(self, examples: Examples, truth: pd.DataFrame) -> list[tuple[Array, Array]]:
         import pandas as pd
 
-        authors = pd.factorize(examples.table["author_id"], sort=True)[0]
-        groups = authors if self.related is None else resolve(self.related)(examples)
+        from profiler.corpus.copies import Copies
+
         if self.folds < 2:
             raise ProfilerError("Cross-validation needs two folds or more.")
-        if len(set(groups)) < 2:
+        authors, copies = pd.factorize(examples.table["author_id"], sort=True)[0], examples.shared(Copies)
+        groups = copies.joined(authors if self.related is None else resolve(self.related)(examples))
+        if groups.max() < 1:
             raise ProfilerError("Cross-validation needs two authors or more. Give --test or --test-from instead.")
         columns = [truth[name] for name in truth if truth[name].dtype == "str"] + [examples.table["lang"].fillna("")]
         strata = truth.groupby(columns).ngroup().to_numpy()
-        return [fold for seed in range(self.repeats) for fold in grouped_folds(groups, strata, self.folds, seed)]
+        folds = [fold for seed in range(self.repeats) for fold in grouped_folds(groups, strata, self.folds, seed)]
+        return [(copies.without(train, test), test) for train, test in folds]
 
 
 @dataclass(frozen=True)
 class ByTime:
-    """One fold, which tests on the latest `share` of the examples, or on those from the date `start`."""
+    """One fold, which tests on the latest `share` of the examples, or on those from the date `start`.
+
+    >>> profiler.ByTime(start="2022-04-18")
+    ByTime(share=0.3, start='2022-04-18')
+    """
 
     share: float = 0.3
     start: str | None = None
@@ -64,6 +74,9 @@ class Daily:
 
     Testing starts at the date `start`. Without one it starts after a week, or half way if that is sooner. `end` is the
     last day tested.
+
+    >>> profiler.Daily(window=0, end="2022-04-24")
+    Daily(window=0, start=None, end='2022-04-24')
     """
 
     window: int = 7
@@ -104,7 +117,11 @@ def _times(examples: Examples, truth: pd.DataFrame) -> tuple[pd.Series, pd.Serie
 
 
 def moment(text: str) -> pd.Timestamp:
-    """A date that a user wrote, in UTC."""
+    """A date that a user wrote, in UTC.
+
+    >>> profiler.moment("2022-04-18")
+    Timestamp('2022-04-18 00:00:00+0000', tz='UTC')
+    """
     import pandas as pd
 
     try:
