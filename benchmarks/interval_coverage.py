@@ -103,10 +103,14 @@ def coverage(family: str, world: World, sizes: list[int], trials: int) -> dict[i
     for size in sizes:
         found = pd.concat([scores.score(task, *world.draw(random, size, targets)).metrics for _ in range(trials)])
         found = found.dropna(subset=["value", "low"]).join(true.rename("true"))
-        found = found.assign(held=found["true"].between(found["low"], found["high"]), width=found["high"] - found["low"])
+        found = found.assign(
+            held=found["true"].between(found["low"], found["high"]), width=found["high"] - found["low"]
+        )
         trial = found.groupby("metric", sort=False)
         spread = trial["value"].quantile(0.975) - trial["value"].quantile(0.025)
-        cells[size] = trial["held"].mean().map("{:.2f}".format) + (trial["width"].median() / spread).map(" {:.1f}".format)
+        cells[size] = trial["held"].mean().map("{:.2f}".format) + (trial["width"].median() / spread).map(
+            " {:.1f}".format
+        )
     return cells
 
 
@@ -120,7 +124,7 @@ if __name__ == "__main__":
     scores.MOST_RESAMPLES = scores.FEWEST_RESAMPLES = arguments.resamples
     for family in arguments.families:
         table = {}
-        for (model, skill), posts in product({"good": 3.5, "poor": 1.5}.items(), (1, 10)):
+        for (model, skill), posts in product({"good": 2.5, "poor": 1.0}.items(), (1, 10)):
             cells = coverage(family, World(skill, posts), arguments.sizes, arguments.trials)
             table |= {(model, f"{posts} an author", size): cell for size, cell in cells.items()}
         print(pd.DataFrame(table).T.to_string(), end="\n\n", flush=True)

@@ -1,7 +1,7 @@
 """Work out what a user's own label columns hold: a label, a set of labels or a number."""
 
 import fnmatch
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
@@ -13,6 +13,7 @@ from profiler.errors import ProfilerError, unknown
 MOST_CODES = 10
 
 _KINDS = ("label", "number")
+_OUTPUT_COLUMNS = ("post_id", "author_id", "created_at", "lang", "reason", "scores", "explanation", "withheld")
 
 
 def own_targets(labels: pd.DataFrame, wanted: Sequence[str]) -> list[Target]:
@@ -27,16 +28,22 @@ def own_targets(labels: pd.DataFrame, wanted: Sequence[str]) -> list[Target]:
         exact = label_column(labels, name)
         matches = [exact] if exact else [column for column in labels if fnmatch.fnmatch(column.lower(), name.lower())]
         if not matches:
+            _refuse_clash(name.lower(), ())
             raise unknown("label column", name, labels.columns)
         kinds |= dict.fromkeys(matches, kind)
-    if clash := [name for name in kinds if name in ("reason", "scores", "explanation")]:
-        raise ProfilerError(
-            f"The output has a '{clash[0]}' of its own, so a target cannot have that name. Rename the column."
-        )
+    for name in kinds:
+        _refuse_clash(name, kinds)
     flags = [name for name, kind in kinds.items() if kind is None and flags_of(labels[name]) is not None]
     flags = flags if len(flags) > 1 else []
     targets = [_target(labels[name], kind) for name, kind in kinds.items() if name not in flags]
     return targets + ([Target(FLAG_SET, tuple(flags), "labels")] if flags else [])
+
+
+def _refuse_clash(name: str, targets: Iterable[str]) -> None:
+    if name in _OUTPUT_COLUMNS or name.startswith(tuple(f"{target}:" for target in targets)):
+        raise ProfilerError(
+            f"The output has a '{name}' of its own, so a target cannot have that name. Rename the column."
+        )
 
 
 def _target(column: pd.Series, kind: str | None) -> Target:

@@ -15,7 +15,12 @@ _SUFFIXES = (".html", ".md", ".csv", ".tex")
 
 @protects_inputs
 def leaderboard(results: str | Path | Iterable[str | Path], output: str | Path | None = None) -> Leaderboard:
-    """Rank the results in one or more folders, and write the board to `output` as .html, .md, .csv or .tex."""
+    """Rank the results in one or more folders, and write the board to `output` as .html, .md, .csv or .tex.
+
+    >>> _ = profiler.compare("examples/pan", "out/ranked", system="baseline")
+    >>> profiler.leaderboard("out/ranked", "out/board.md").rankings[0].metric
+    'accuracy'
+    """
     places = [Path(results)] if isinstance(results, str | Path) else list(map(Path, results))
     if not places:
         raise ProfilerError("Give a folder of results from `profiler compare -o`.")

@@ -93,5 +93,5 @@ def board_sections(board: Leaderboard) -> dict[str, Findings]:
     """The matrix across tasks, and then each ranking."""
     titles = {each.title: f"{number}. {each.title}" for number, each in enumerate(board.rankings, 1)}
     matrix = board.overall.rename(columns={title: str(number) for number, title in enumerate(titles, 1)})
-    across = {ACROSS: Findings({"ranks": matrix}, notes=[HOW_RANKED, HOW_TESTED])}
+    across = {ACROSS: Findings({"ranks": matrix}, notes=[HOW_RANKED, HOW_TESTED])} if len(matrix) else {}
     return across | {titles[each.title]: _section(each) for each in board.rankings}

@@ -22,39 +22,32 @@ HOW_TESTED = (
     f"every pair. Under {SIGNIFICANT}, a system is behind by more than chance."
 )
 APART = "Published results are on the official test set. That is other data, so they stand apart, unranked."
+OVERLAPS = "These systems were trained on examples that they were tested on, so they are not ranked."
+_FORMS = {"rank": ".0f", "system": "", "score": ".4f", "low": ".4f", "high": ".4f", "p": ".3f", "seconds": ".1f"}
+_FORMS |= {"memory_mb": ",.0f", "source": "", "trained_on": "", "overlap": ",.0f"}
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}"}
 _LATEX |= {">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"} | {
     mark: f"\\{mark}" for mark in "&%$#_{}"
 }
 
 
-def _number(value: float, form: str) -> str:
+def _cell(value: float | str, form: str) -> str:
     return "" if pd.isna(value) else format(value, form)
 
 
 def about(ranking: Ranking) -> str:
     """A sentence on what was tested."""
-    return f"{ranking.examples:,} examples, {ranking.split}."
+    return f"{ranking.examples:,} examples, {ranking.split}." + (f" {OVERLAPS}" if ranking.overlapping else "")
 
 
 def _rows(ranking: Ranking) -> Rows:
-    rows = [["rank", "system", ranking.metric, "interval", "p", "seconds", "MB", "source"]]
-    for row in ranking.table.itertuples():
-        interval = "" if pd.isna(row.low) else f"{row.low:.4f} to {row.high:.4f}"
-        costs = _number(row.seconds, ".1f"), _number(row.memory_mb, ",.0f")
-        p = "<0.001" if row.p < 0.001 else _number(row.p, ".3f")
-        rows.append(
-            [
-                _number(row.rank, ".0f"),
-                row.system,
-                _number(row.score, ".4f"),
-                interval,
-                p,
-                *costs,
-                _number(row.source, ""),
-            ]
-        )
-    return rows if ranking.table["source"].notna().any() else [row[:-1] for row in rows]
+    table = ranking.table
+    cells = pd.DataFrame({name: [_cell(value, form) for value in table[name]] for name, form in _FORMS.items()})
+    cells["low"] = (cells["low"] + " to " + cells.pop("high")).where(table["low"].notna(), "")
+    cells["p"] = cells["p"].mask(table["p"] < 0.001, "<0.001")
+    cells = cells.drop(columns=[name for name in ("source", "trained_on", "overlap") if table[name].isna().all()])
+    headings = {"score": ranking.metric, "low": "interval", "memory_mb": "MB", "trained_on": "trained on"}
+    return [[headings.get(name, name) for name in cells], *cells.to_numpy().tolist()]
 
 
 def _blocks(board: Leaderboard) -> Iterator[Block]:
@@ -64,19 +57,13 @@ def _blocks(board: Leaderboard) -> Iterator[Block]:
         if len(ranking.published):
             cited = [[row.system, f"{row.score:.4f}", row.source] for row in ranking.published.itertuples()]
             yield "", APART, [["system", ranking.metric, "source"], *cited]
-    if several:
-        header = ["system", "Borda", "mean rank", "coverage", *map(str, range(1, len(board.rankings) + 1))]
-        rows = [
-            [
-                system,
-                f"{borda:g}",
-                f"{mean:.2f}",
-                f"{coverage} of {len(ranks)}",
-                *(_number(each, ".0f") for each in ranks),
-            ]
-            for system, borda, mean, coverage, *ranks in board.overall.itertuples(index=False)
-        ]
-        yield ACROSS, HOW_RANKED, [header, *rows]
+    if several and len(board.overall):
+        ranked = len(board.overall.columns) - 4
+        rows = [["system", "Borda", "mean rank", "coverage", *map(str, range(1, ranked + 1))]]
+        for system, borda, mean, coverage, *ranks in board.overall.itertuples(index=False):
+            summary = [system, f"{borda:g}", f"{mean:.2f}", f"{coverage} of {ranked}"]
+            rows.append(summary + [_cell(each, ".0f") for each in ranks])
+        yield ACROSS, HOW_RANKED, rows
 
 
 def _escaped(board: Leaderboard, escape: Callable[[str], str]) -> Iterator[Block]:
@@ -111,7 +98,7 @@ def as_latex(board: Leaderboard) -> str:
     parts = [f"% Needs \\usepackage{{booktabs,graphicx}}. {HOW_TESTED}"]
     for heading, sentence, (header, *rows) in _escaped(board, lambda text: "".join(_LATEX.get(c, c) for c in text)):
         lines = [" & ".join(row) + r" \\" for row in (header, *rows)]
-        columns = "".join("l" if name in ("system", "source") else "r" for name in header)
+        columns = "".join("l" if name in ("system", "source", "trained on") else "r" for name in header)
         caption = f"{heading}. " * bool(heading) + sentence
         start = [
             r"\begin{table}[!ht]",
@@ -127,11 +114,14 @@ def as_latex(board: Leaderboard) -> str:
 
 def as_table(board: Leaderboard) -> pd.DataFrame:
     """Every row of every ranking. Rows that are apart from the ranking have no rank."""
-    tables = [
-        pd.concat([each.table, each.published]).assign(
-            task=each.task, dataset=each.dataset, split=each.split, metric=each.metric
+    tables = []
+    for each in board.rankings:
+        rows = pd.concat([each.table, each.published], ignore_index=True)
+        about = pd.DataFrame(
+            {"task": each.task, "dataset": each.dataset, "split": each.split, "metric": each.metric}, rows.index
         )
-        for each in board.rankings
-    ]
-    table = pd.concat(tables, ignore_index=True).astype({"rank": "Int64"})
-    return table[[*table.columns[-4:], *table.columns[:-4]]].merge(board.overall.iloc[:, :4], "left")
+        overall = board.overall.iloc[: 0 if each.overlapping else None, :4].astype({"system": "str"})
+        rows = about.join(rows).merge(overall, "left").assign(overlapping=each.overlapping)
+        training = ["trained_on", "overlap"]  # Last, so that no other column's place depends on them.
+        tables.append(rows.drop(columns=training).join(rows[training]))
+    return pd.concat(tables, ignore_index=True).astype({"rank": "Int64", "overlap": "Int64"})

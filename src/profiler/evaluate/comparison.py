@@ -1,22 +1,23 @@
-"""`profiler compare`."""
+"""Train and score several systems on the same folds: `profiler compare`."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from profiler.corpus.targets import Unit
 from profiler.errors import ProfilerError, explained
 from profiler.evaluate.contest import Contest
-from profiler.evaluate.folds import Folds
-from profiler.evaluate.results import Result, earlier, folder_for, safe, save, variant
+from profiler.evaluate.folds import Folds, OneFold
+from profiler.evaluate.results import Result, file_name, folder_for, name_suffix, result_in, save, short_hash
 from profiler.evaluate.scores import evaluator_of
 from profiler.evaluate.splits import configured
 from profiler.models.labelled import Names, choose_task, labelled, names_of, open_labelled
 from profiler.models.model import with_labels
 from profiler.plugins import registry
 from profiler.plugins.declarations import System, Task
-from profiler.plugins.options import Settings, settle
+from profiler.plugins.options import Settings, among, settle
 from profiler.read.inputs import InputLike, Opened
 from profiler.run.executors import Executor, open_executor
 from profiler.support.protection import protects_inputs
@@ -25,16 +26,50 @@ logger = logging.getLogger(__name__)
 
 
 class SomeFailed(ProfilerError):
-    """Some systems failed. The others ran, were saved, and are in `results`."""
+    """Some systems failed. The others ran, were saved, and are in `results`.
+
+    >>> profiler.SomeFailed(["linear: out of memory"], results=[]).failures
+    ['linear: out of memory']
+    """
 
     def __init__(self, failures: list[str], results: list[Result]) -> None:
         super().__init__("\n  ".join(["Not everything could be compared:", *failures]))
         self.failures, self.results = failures, results
 
 
+@dataclass(frozen=True)
+class Comparison:
+    """What to compare, and on which split. The fields are `compare`'s arguments."""
+
+    systems: Sequence[str] = ()
+    runs: Mapping[str, str | Path] | None = None
+    truth: str | Path | None = None
+    test: InputLike | None = None
+    test_truth: str | Path | None = None
+    test_from: str | None = None
+    dataset: str | None = None
+    official: bool = False
+    settings: Settings | None = None
+    intervals: bool = True
+
+    def __post_init__(self) -> None:
+        if self.test_from and self.held_out:
+            raise ProfilerError("Give a test set or --test-from, not both.")
+        runs_alone = self.runs and not self.systems and not self.test_from
+        if (self.runs or self.official) and not self.held_out and not runs_alone:
+            raise ProfilerError(
+                "--run and --official need a test set. Give --test, or give --run alone with that set as -i."
+            )
+
+    @property
+    def held_out(self) -> bool:
+        """Whether there is a test set apart from the training data."""
+        return self.test is not None or bool(self.test_truth)
+
+
 @protects_inputs
 def compare(
-    input: InputLike | Opened,
+    input: InputLike,
     output: str | Path | None = None,
     *,
     task: str | None = None,
@@ -62,57 +97,95 @@ def compare(
     `runs` are folders of finished predictions by name, to score on the test set. With no test set and no system, the
     input is the test set. `official` says that it is the task's official one. With `resume`, a system whose saved
     result is up to date is left out. If one of several systems fails, the rest run before `SomeFailed` is raised.
+
+    >>> (result,) = profiler.compare("examples/pan", system="baseline")
+    >>> result.system, result.scores.metrics.index[0]
+    ('baseline', 'accuracy')
     """
-    held_out, names = test is not None or bool(test_truth), names_of(system)
-    if test_from and held_out:
-        raise ProfilerError("Give a test set or --test-from, not both.")
-    if (runs or official) and not held_out and (names or test_from or not runs):
-        raise ProfilerError(
-            "--run and --official need a test set. Give --test, or give --run alone with that set as -i."
-        )
-    opened = input if isinstance(input, Opened) else open_labelled(input, task, target, output)
-    chosen = choose_task(opened, task, target, unit)
-    evaluator = evaluator_of(chosen)
-    named = [registry.find_system(chosen, name) for name in names]
-    systems = list({each.name: each for each in named or ([] if runs else _usual(chosen))}.values())
-    settled = settle([*chosen.options, *(option for each in systems for option in each.options)], settings)
-    data, name = labelled(opened, chosen, truth, settled), _dataset(opened.path, truth)
-    if held_out:
-        tested = open_labelled(opened.input if test is None else test, chosen, target, output)
-        tested.follow(opened)
-        folds = Folds.held_out(chosen, settled, data, labelled(tested, chosen, test_truth, settled))
-        name = _dataset(tested.path, test_truth)
-    elif runs:
-        folds = Folds.held_out(chosen, settled, data, data)
-    else:
-        own = {option.name: settled[option.name] for option in chosen.options}
-        folds = Folds.of(chosen, settled, data, configured(evaluator.splitter, own, test_from))
-    name += f"-from-{safe(test_from)}" if test_from else ""
-    name += variant({each.name: settled[each.name] for each in chosen.options if settled[each.name] != each.default})
-    contest = Contest(
-        with_labels(chosen, data.truth),
-        folds,
-        safe(dataset) if dataset else name,
-        settings or {},
-        opened.pan_files is not None,
-        official,
-        intervals,
+    wanted = Comparison(
+        names_of(system), runs, truth, test, test_truth, test_from, dataset, official, settings, intervals
     )
-    if clash := {each.name for each in systems} & set(runs or {}):
+    opened = open_labelled(input, task, target, output)
+    return run_comparison(opened, choose_task(opened, task, target, unit), wanted, output, scheduler, resume)
+
+
+def run_comparison(
+    opened: Opened,
+    task: Task,
+    wanted: Comparison,
+    output: str | Path | None = None,
+    scheduler: str | None = None,
+    resume: bool = False,
+) -> list[Result]:
+    """`compare`, for an input that is open and a task that is chosen. Each result is saved as soon as it is made."""
+    metric, runs = evaluator_of(task).metrics[0], wanted.runs or {}
+    named = [registry.find_system(task, name) for name in wanted.systems]
+    systems = {each.name: each for each in (named if named or runs else _usual_systems(task))}
+    if clash := set(systems) & set(runs):
         raise ProfilerError(f"A run and a system are both called {clash.pop()}. Give the run another name.")
-    with open_executor(scheduler, jobs=1) as workers:
-        entries = {each.name: partial(_enter, contest, each, workers, output, resume) for each in systems}
-        finished = {name: partial(contest.enter_run, name, Path(run)) for name, run in (runs or {}).items()}
-        results, failures = _attempt(entries | finished, output)
-    ranking = evaluator.metrics[0]
-    results.sort(key=lambda result: result.scores[ranking.name], reverse=ranking.higher_is_better)
+    settings = settle(
+        [*task.options, *(option for each in systems.values() for option in each.options)], wanted.settings
+    )
+    contest = _contest(opened, task, wanted, settings, output)
+
+    results, failures = [], []
+    with open_executor(scheduler, jobs=1) as executor:
+        entries: dict[str, Callable[[], Result | None]] = {
+            name: partial(_score_system, contest, each, executor, output if resume else None)
+            for name, each in systems.items()
+        }
+        entries |= {name: partial(contest.score_run, name, Path(run)) for name, run in runs.items()}
+        for name, make_result in entries.items():
+            try:
+                result = make_result()
+            except Exception as error:
+                if len(entries) == 1:
+                    raise
+                failures.append(f"{task.name} on {contest.dataset}, {name}: {explained(error)}")
+                continue
+            if result is not None:
+                results.append(result)
+                if output is not None:
+                    save(result, Path(output))
+    results.sort(key=lambda each: (each.overlapping, each.scores[metric.name] * (-1 if metric.higher_is_better else 1)))
     if failures:
-        raise SomeFailed([f"{chosen.name} on {contest.dataset}, {failure}" for failure in failures], results)
+        raise SomeFailed(failures, results)
     return results
 
 
-def _usual(task: Task) -> list[System]:
-    """The systems to enter when none is named."""
+def _contest(opened: Opened, task: Task, wanted: Comparison, settings: Settings, output: str | Path | None) -> Contest:
+    """Read the truth, make the folds and name the data."""
+    data, own_settings = labelled(opened, task, wanted.truth, settings), among(task.options, settings)
+    name = trained_on = _data_name(opened.path, wanted.truth)
+    if wanted.systems or not wanted.runs:
+        data.require_variety(task)
+    if wanted.held_out:
+        tested = open_labelled(opened.input if wanted.test is None else wanted.test, task, None, output)
+        tested.follow(opened)
+        folds = Folds(data, [OneFold(None, labelled(tested, task, wanted.test_truth, settings))])
+        name = _data_name(tested.path, wanted.test_truth)
+    elif wanted.runs:
+        folds = Folds(data, [OneFold(None, data)])
+    else:
+        folds = Folds.of(task, data, configured(evaluator_of(task).splitter, own_settings, wanted.test_from))
+    name += f"-from-{file_name(wanted.test_from)}" if wanted.test_from else ""
+    name += name_suffix(
+        {each.name: settings[each.name] for each in task.options if settings[each.name] != each.default}
+    )
+    return Contest(
+        with_labels(task, data.truth),
+        folds,
+        dataset=file_name(wanted.dataset) if wanted.dataset else name,
+        trained_on=trained_on,
+        settings=wanted.settings or {},
+        pan=opened.pan_files is not None,
+        official=wanted.official,
+        intervals=wanted.intervals,
+    )
+
+
+def _usual_systems(task: Task) -> list[System]:
+    """The systems to compare when none is named."""
     systems = [each for each in registry.systems_for(task) if task.general_systems or each.task or not each.features]
     systems = [each for each in systems if not each.slow]
     for system in systems:
@@ -121,43 +194,24 @@ def _usual(task: Task) -> list[System]:
     return [system for system in systems if system.extra is None or system.extra.installed]
 
 
-def _enter(
-    contest: Contest, system: System, workers: Executor, output: str | Path | None, resume: bool
-) -> Result | None:
-    if not resume or output is None:
-        return contest.enter(system, workers)
-    recipe, saved = contest.recipe(system), earlier(folder_for(Path(output), contest.details(system)))
+def _score_system(contest: Contest, system: System, executor: Executor, resumed: str | Path | None) -> Result | None:
+    """A system's result, or None if the folder `resumed` has it from the same data, settings and code."""
+    if resumed is None:
+        return contest.score_system(system, executor)
+    details = contest.details(system)
+    recipe, saved = short_hash(details, registry.code_digest()), result_in(folder_for(Path(resumed), details))
     if saved and saved.recipe == recipe:
         logger.info("%s on %s: %s is up to date.", contest.task.name, contest.dataset, saved.name)
         return None
-    result = contest.enter(system, workers)
+    result = contest.score_system(system, executor)
     result.details["recipe"] = recipe
     return result
 
 
-def _attempt(
-    entries: Mapping[str, Callable[[], Result | None]], output: str | Path | None
-) -> tuple[list[Result], list[str]]:
-    results, failures = [], []
-    for name, enter in entries.items():
-        try:
-            result = enter()
-        except Exception as error:
-            if len(entries) == 1:
-                raise
-            failures.append(f"{name}: {explained(error)}")
-            continue
-        if result is not None:
-            results.append(result)
-            if output is not None:
-                save(result, folder_for(Path(output), result.details))
-    return results, failures
-
-
-def _dataset(path: Path | None, truth: str | Path | None) -> str:
-    """A name for the data that is tested on. A file is named with its folder, since so many are called posts.csv."""
+def _data_name(path: Path | None, truth: str | Path | None) -> str:
+    """A name for an input. A file is named with its folder, since so many are called posts.csv."""
     parts = ["table"]
     if path is not None:
         place = path.resolve()
         parts = [place.name] if place.is_dir() else [place.parent.name, place.name.split(".")[0]]
-    return safe("-".join([*parts, *([Path(truth).stem] if truth else [])]))
+    return file_name("-".join([*parts, *([Path(truth).stem] if truth else [])]))

@@ -1,35 +1,43 @@
-"""One task's folds, into which systems and finished runs are entered."""
+"""One task's folds, on which systems and finished runs are scored."""
 
-import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import pandas as pd
 
 from profiler.evaluate.cost import measuring
 from profiler.evaluate.folds import Folds
 from profiler.evaluate.matching import scorable
-from profiler.evaluate.results import FORMAT, Result, safe, variant
+from profiler.evaluate.results import FORMAT, Result, file_name, name_suffix, short_hash
 from profiler.evaluate.runs import read_run, run_files
 from profiler.evaluate.scores import score
 from profiler.models.archive import versions
 from profiler.models.model import fit
-from profiler.plugins import registry
 from profiler.plugins.declarations import System, Task
 from profiler.plugins.options import Settings, among, settle
 from profiler.run.executors import Executor
+from profiler.support.ledger import file_digest
+from profiler.write.tables import frame_digest
 
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    """`settings` are as the user gave them. On `pan` data every author gets a label, and languages are averaged."""
+    """A task with its folds.
+
+    Attributes:
+        dataset: The name of the tested data, as `trained_on` is of the training data.
+        settings: As the user gave them.
+        pan: Every author gets a label, and languages are averaged.
+    """
 
     task: Task
     folds: Folds
     dataset: str
+    trained_on: str
     settings: Settings
     pan: bool
     official: bool
@@ -38,61 +46,57 @@ class Contest:
     @cached_property
     def _about(self) -> dict[str, Any]:
         languages = sorted(self.folds.tested["lang"].dropna().unique()) if self.pan else []
-        data = {"dataset": self.dataset, "data_hash": self.folds.digest, "split": self.folds.split}
-        facts = {"folds": len(self.folds), "languages": languages, "official": self.official, "versions": versions()}
-        return {"format": FORMAT, "task": self.task.name} | data | facts
+        data = {"dataset": self.dataset, "data_hash": self.folds.digest, "languages": languages}
+        split = {"split": self.folds.split, "folds": len(self.folds.each), "copies": self.folds.copies}
+        return {"format": FORMAT, "task": self.task.name, **data, **split, "official": self.official}
+
+    def _details(self, system: str, name: str, settings: Settings, source: object) -> dict[str, Any]:
+        """`source` stands for whatever else the predictions come from. Results of one `identity` replace each other."""
+        identity = short_hash(self.folds.digest, self.folds.split, system, sorted(settings.items()), source)
+        entry = {"system": system, "name": name, "settings": settings, "identity": identity}
+        return self._about | entry | {"versions": versions(), "seconds": None, "peak_memory_mb": None}
 
     def details(self, system: System) -> dict[str, Any]:
         """What `scores.json` says of a system before it has run."""
-        options = self.task.options + system.options
-        name = system.name + variant(among(system.options, self.settings))
-        return self._about | {
-            "system": system.name,
-            "name": name,
-            "settings": settle(options, among(options, self.settings)),
+        options, training = self.task.options + system.options, self.folds.training_digest
+        settings = settle(options, among(options, self.settings))
+        paths = [Path(value) for value in settings.values() if value and isinstance(value, str)]
+        files = [file_digest(path) for path in paths if os.path.isfile(path)]
+        name = system.name + name_suffix(among(system.options, self.settings))
+        return self._details(system.name, name, settings, (training, files)) | {
+            "trained_on": {"dataset": self.trained_on, "data_hash": training, "examples": len(self.folds.data.truth)},
+            "overlap": msgspec.to_builtins(self.folds.overlap),
         }
 
-    def recipe(self, system: System) -> str:
-        """A hash of all that a result depends on: the data, the settings, the files that those name, and the code."""
-        details = self.details(system)
-        named = [Path(value) for value in details["settings"].values() if value and isinstance(value, str)]
-        files = [(path.stat().st_size, path.stat().st_mtime_ns) for path in named if path.is_file()]
-        made_of = details, files, self.folds.training_digest, registry.code_digest()
-        return hashlib.sha256(repr(made_of).encode()).hexdigest()
-
-    def enter(self, system: System, workers: Executor) -> Result:
+    def score_system(self, system: System, executor: Executor) -> Result:
         """Train and score a system. Its seconds are the sum over its folds, wherever they ran."""
         details = self.details(system)
         shared = self, system, details["settings"]
-        tables, costs = zip(*workers.map(_run_fold, shared, range(len(self.folds)), system.name), strict=True)
+        tables, costs = zip(*executor.map(_run_fold, shared, range(len(self.folds.each)), system.name), strict=True)
         cost = pd.DataFrame(costs).agg({"seconds": "sum", "peak_memory_mb": "max"}).round(3).to_dict()
-        return self._scored(pd.concat(tables, ignore_index=True), details | cost)
+        remarks = self.folds.overlap.remarks if self.folds.overlap else ()
+        return self._result(pd.concat(tables, ignore_index=True), details | cost, remarks)
 
-    def enter_run(self, name: str, run: Path) -> Result:
+    def score_run(self, name: str, run: Path) -> Result:
         """Score predictions that were made elsewhere."""
         tested = self.folds.tested
         predictions = scorable(read_run(run, run_files(run), self.task), self.task, tested, run)
         keys = [column for column in tested if column in ("author_id", "post_id", "lang")]
-        details: dict[str, Any] = {
-            "system": name,
-            "name": safe(name),
-            "settings": {},
-            "seconds": None,
-            "peak_memory_mb": None,
-        }
-        return self._scored(
-            pd.concat([tested[keys], predictions.drop(columns=keys, errors="ignore")], axis=1), self._about | details
-        )
+        predictions = pd.concat([tested[keys], predictions.drop(columns=keys, errors="ignore")], axis=1)
+        details = self._details(name, file_name(name), {}, frame_digest(predictions.sort_values(keys)))
+        return self._result(predictions, details)
 
-    def _scored(self, predictions: pd.DataFrame, details: Mapping[str, Any]) -> Result:
+    def _result(self, predictions: pd.DataFrame, details: dict[str, Any], remarks: tuple[str, ...] = ()) -> Result:
         scores = score(self.task, self.folds.tested, predictions, self.pan, self.intervals)
-        return Result(details["system"], scores, self.folds.tested, predictions, dict(details))
+        scores = replace(scores, remarks=remarks + scores.remarks)
+        return Result(details["system"], scores, self.folds.tested, predictions, details)
 
 
-def _run_fold(shared: tuple[Contest, System, Settings], fold: int) -> tuple[pd.DataFrame, dict[str, float]]:
+def _run_fold(shared: tuple[Contest, System, Settings], number: int) -> tuple[pd.DataFrame, dict[str, float]]:
     contest, system, settings = shared
+    data, fold = contest.folds.data, contest.folds.each[number]
     with measuring() as cost:
-        train, test = contest.folds[fold]
+        train = (data if fold.train is None else data.take(fold.train)).as_of(contest.task, settings, fold.moment)
         model = fit(contest.task, system, settings, train.examples, train.truth)
-        proposed = model.propose(test.examples)
+        proposed = model.propose(fold.test.examples)
     return model.guess(proposed) if contest.pan else model.withhold(proposed), cost

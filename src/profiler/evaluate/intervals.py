@@ -136,11 +136,18 @@ def _imagined(tables: Tables, target: Target, authors: Array) -> Iterator[Tables
         rows = rows_of[label] if len(rows_of[label]) else np.flatnonzero(authors == 0)
         size = round(IMAGINED_AUTHORS * len(rows) / len(np.unique(authors[rows])))
         other = None if usual == label else usual
+        has = np.isin(np.arange(len(truth)), rows_of[label])
         for true, said in ((True, True), (True, False), (False, True)):
             if true or other is not None or target.kind == "labels":
                 more = _with_copies(tables, rows[np.linspace(0, len(rows) - 1, size).astype(int)])
-                _overwrite(more[0], len(truth), _cells(truth, target, label, true, other))
-                _overwrite(more[1], len(truth), _cells(predictions, target, label, said, other))
+                cells = _label_cells(target, label, said, other)
+                for column in predictions.columns.intersection([f"{target.name}:{label}", f"{target.name}:{other}"]):
+                    scores, rising = predictions[column], column == f"{target.name}:{label}"
+                    # A mistake is scored as the examples that it is taken for, and a find as the surest of all.
+                    typical = scores[has == said].median() if true != said else np.nan
+                    cells[column] = (scores.max() if rising == said else scores.min()) if np.isnan(typical) else typical
+                _overwrite(more[0], len(truth), _label_cells(target, label, true, other))
+                _overwrite(more[1], len(truth), cells)
                 yield more
 
 
@@ -149,17 +156,11 @@ def _with_copies(tables: Tables, copied: Array) -> Tables:
     return tables[0].take(rows), tables[1].take(rows)
 
 
-def _cells(table: pd.DataFrame, target: Target, label: str, given: bool, other: str | None) -> dict[str, Any]:
-    """What a row holds if it surely has a label, or surely has not and so has the `other`."""
-    cells: dict[str, Any] = {target.name: label if given else other}
-    if target.kind == "labels":
-        cells = {f"{target.name}={label}": given}
-    for column, high in ((f"{target.name}:{label}", given), (f"{target.name}:{other}", not given)):
-        if column in table:
-            cells[column] = table[column].max() if high else table[column].min()
-    return cells
+def _label_cells(target: Target, label: str, given: bool, other: str | None) -> dict[str, Any]:
+    """What a row holds if it has a label, or has not and so has the `other`."""
+    return {f"{target.name}={label}": given} if target.kind == "labels" else {target.name: label if given else other}
 
 
 def _overwrite(table: pd.DataFrame, start: int, cells: dict[str, Any]) -> None:
     for column, value in cells.items():
-        table.iloc[start:, table.columns.get_loc(column)] = value
+        table[column] = table[column].where(np.arange(len(table)) < start, value)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,8 @@ from profiler.plugins import registry
 from profiler.plugins.declarations import Published
 
 TRIVIAL = "(trivial baseline)"
+_TEXTS = ("system", "source", "trained_on")
+_COLUMNS = ["rank", "system", "score", "low", "high", "p", "seconds", "memory_mb", "source", "trained_on", "overlap"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +26,15 @@ class Ranking:
 
     Attributes:
         table: `rank`, `system`, `score`, `low`, `high`, `p`, `seconds`, `memory_mb` and `source`, best first. `p` is
-            against the best of ours, after Holm's correction for every pair. Published rows have a `source`.
+            against the best of ours, after Holm's correction for every pair. Published rows have a `source`. Results
+            on a test set have `trained_on`, and `overlap`: how many tested examples were in that data.
         published: Published results that are not on this data, and so have no rank.
         results: Each of our rows as it was saved.
+        overlapping: These results were tested on their training data, so they have no `rank` and no `p`.
+
+    >>> _ = profiler.compare("examples/pan", "out/ranked", system="baseline")
+    >>> profiler.leaderboard("out/ranked").rankings[0].table["system"].tolist()
+    ['baseline', '(trivial baseline)']
     """
 
     task: str
@@ -36,32 +45,52 @@ class Ranking:
     table: pd.DataFrame
     published: pd.DataFrame
     results: dict[str, Saved]
+    overlapping: bool = False
 
     @property
     def title(self) -> str:
         """Its heading."""
-        return f"{self.task} on {self.dataset}"
+        return f"{self.task} on {self.dataset}" + (", overlapping the training data" if self.overlapping else "")
 
 
 @dataclass(frozen=True, eq=False)
 class Leaderboard:
-    """A ranking for each task and data set, and `overall`: each system's ranks, Borda count, mean rank and coverage."""
+    """A ranking for each task and data set, and `overall`: each system's ranks, Borda count, mean rank and coverage.
+
+    >>> _ = profiler.compare("examples/pan", "out/ranked", system="baseline")
+    >>> profiler.leaderboard("out/ranked").overall["coverage"].tolist()
+    [1]
+    """
 
     rankings: list[Ranking]
     overall: pd.DataFrame
 
 
-def _named(found: list[tuple[str, Saved]]) -> dict[str, Saved]:
-    """Copies of one result count once. Different results of one name get their owner's folder in front."""
-    copies: dict[str, tuple[str, Saved]] = {}
-    for owner, saved in found:
-        copies.setdefault(repr((saved.name, saved.metrics, saved.resamples)), (owner, saved))
-    distinct = copies.values()
-    uses = Counter(saved.name for _, saved in distinct)
-    named: dict[str, Saved] = {}
-    for owner, saved in distinct:
-        name = saved.name if uses[saved.name] == 1 else f"{owner}/{saved.name}"
-        named[f"{name} ({len(named) + 1})" if name in named else name] = saved
+class Found(NamedTuple):
+    """A saved result, the `place` that the user gave, and its own `folder` within that."""
+
+    saved: Saved
+    place: Path
+    folder: Path
+
+    @property
+    def names(self) -> list[str]:
+        """What to call it, from the shortest name to one that no other result has."""
+        name, training = self.saved.name, self.saved.trained_on
+        trained = f"{name} (trained on {training.dataset})" if training else name
+        return [name, trained, f"{self.place}/{name}", self.folder.name, str(self.folder)]
+
+
+def _named(found: list[Found]) -> dict[str, Saved]:
+    """Copies of one result count once. Different results of one name get the shortest names that tell them apart."""
+    by_name: dict[str, dict[str, Found]] = defaultdict(dict)
+    for each in found:
+        by_name[each.saved.name].setdefault(repr((each.saved.identity, each.saved.metrics, each.saved.resamples)), each)
+    named = {}
+    for namesakes in (list(each.values()) for each in by_name.values()):
+        choices = list(zip(*(each.names for each in namesakes), strict=True))
+        names = next((names for names in choices if len(set(names)) == len(names)), choices[-1])
+        named |= {name: each.saved for name, each in zip(names, namesakes, strict=True)}
     return named
 
 
@@ -76,32 +105,44 @@ def _published(first: Saved) -> pd.DataFrame:
     return table[["system", "score", "source"]].reset_index(drop=True)
 
 
+def _row(saved: Saved) -> dict[str, object]:
+    first = saved.metrics[0]
+    row: dict[str, object] = {"score": first.value, "low": first.low, "high": first.high}
+    if saved.trained_on and saved.overlap:
+        row |= {"trained_on": saved.trained_on.dataset, "overlap": saved.overlap.by_id + saved.overlap.by_text}
+    return row | {"seconds": saved.seconds, "memory_mb": saved.peak_memory_mb}
+
+
+def _p_values(results: dict[str, Saved], scores: pd.Series) -> pd.Series:
+    """Each system's p against the first of `scores`. That was picked by looking, so every pair counts as a test."""
+    tests = {}
+    for names in combinations(scores.index, 2):
+        a, b = (results[name] for name in names)
+        shared = min(len(a.resamples), len(b.resamples))  # The draws are the same, however many there are.
+        differences = np.array(a.resamples[:shared], float) - np.array(b.resamples[:shared], float)
+        tests[names] = paired_p(scores[names[0]] - scores[names[1]], differences, a.authors, max(a.margin, b.margin))
+    corrected = holm(pd.Series(list(tests.values()), dtype=float))
+    return pd.Series({b: p for (a, b), p in zip(tests, corrected, strict=True) if a == scores.index[0]}, dtype=float)
+
+
 def _ranking(results: dict[str, Saved], dataset: str) -> Ranking:
     first = next(iter(results.values()))
-    rows = {
-        name: (saved.metrics[0].value, saved.metrics[0].low, saved.metrics[0].high, saved.seconds, saved.peak_memory_mb)
-        for name, saved in results.items()
-    }
-    table = pd.DataFrame.from_dict(rows, "index", float, ["score", "low", "high", "seconds", "memory_mb"])
-    table = table.sort_index().sort_values("score", ascending=not first.higher_is_better, kind="stable")
-    resamples = {name: np.array(saved.resamples, float) for name, saved in results.items()}
-    # The best was picked by looking, so the family of tests is every pair, not only those with the best.
-    tests = {
-        (a, b): paired_p(table["score"][a] - table["score"][b], resamples[a] - resamples[b], first.authors)
-        for a, b in combinations(table.index, 2)
-        if len(resamples[a]) == len(resamples[b])
-    }
-    corrected = dict(zip(tests, holm(pd.Series(list(tests.values()), dtype=float)), strict=True))
-    table["p"] = [corrected.get((table.index[0], name), np.nan) for name in table.index]
-    table, published = table.reset_index(names="system"), _published(first)
-    if any(saved.official for saved in results.values()):
-        table, published = pd.concat([table, published]), published[:0]
-    table = table.sort_values("score", ascending=not first.higher_is_better, kind="stable")
-    table["rank"] = table["score"].round(4).rank(method="min", ascending=not first.higher_is_better)
+    ascending, published = not first.higher_is_better, _published(first)
+    table = pd.DataFrame([{"system": name} | _row(results[name]) for name in sorted(results)]).astype({"score": float})
+    table = table.sort_values("score", ascending=ascending, kind="stable")
+    if not first.overlapping:
+        table["p"] = table["system"].map(_p_values(results, table.set_index("system")["score"]))
+        if any(saved.official for saved in results.values()):
+            table, published = pd.concat([table, published]), published[:0]
+        table = table.sort_values("score", ascending=ascending, kind="stable")
+        table["rank"] = table["score"].round(4).rank(method="min", ascending=ascending)
     trivial = pd.DataFrame({"system": [TRIVIAL], "score": first.metrics[0].baseline}).astype({"score": float})
-    columns = ["rank", "system", "score", "low", "high", "p", "seconds", "memory_mb", "source"]
-    table = pd.concat([table, trivial], ignore_index=True).reindex(columns=columns).astype({"source": "str"})
-    return Ranking(first.task, dataset, first.split, first.metrics[0].metric, first.examples, table, published, results)
+    table = pd.concat([table, trivial], ignore_index=True).reindex(columns=_COLUMNS)
+    table = table.astype({name: "str" if name in _TEXTS else float for name in _COLUMNS})
+    metric = first.metrics[0].metric
+    return Ranking(
+        first.task, dataset, first.split, metric, first.examples, table, published, results, first.overlapping
+    )
 
 
 def _overall(rankings: Sequence[Ranking]) -> pd.DataFrame:
@@ -118,14 +159,18 @@ def _overall(rankings: Sequence[Ranking]) -> pd.DataFrame:
 
 def rank(places: Iterable[Path]) -> Leaderboard:
     """The leaderboard of every result in these folders."""
-    groups: dict[tuple[str, ...], list[tuple[str, Saved]]] = defaultdict(list)
+    groups: dict[tuple[bool, str, str, str, str, bool], list[Found]] = defaultdict(list)
     for place in places:
-        for saved in map(load, found_in(place)):
-            groups[saved.task, saved.data_hash, saved.split, saved.metrics[0].metric].append((str(place), saved))
-    names = {key: min(saved.dataset for _, saved in found) for key, found in groups.items()}
-    uses = Counter((key[0], name) for key, name in names.items())
-    rankings: list[Ranking] = []
-    for key in sorted(groups, key=lambda key: (key[0], names[key], key)):
-        apart = f" ({len(rankings) + 1}: {key[1][:6]})" * (uses[key[0], names[key]] > 1)
-        rankings.append(_ranking(_named(groups[key]), names[key] + apart))
-    return Leaderboard(rankings, _overall(rankings))
+        for path in found_in(place):
+            saved = load(path)
+            # Folds that were drawn without regard to copies, as in format 1, are another split.
+            key = saved.overlapping, saved.task, saved.data_hash, saved.split, saved.metrics[0].metric, saved.copies > 0
+            groups[key].append(Found(saved, place, path.parent))
+    titles = {key: (*key[:2], min(each.saved.dataset for each in found)) for key, found in groups.items()}
+    uses = Counter(titles.values())
+    rankings = []
+    for number, key in enumerate(sorted(groups, key=lambda key: (titles[key], key)), 1):
+        dataset, data_hash = titles[key][-1], groups[key][0].saved.data_hash
+        dataset += f" ({number}: {data_hash[:6]})" if uses[titles[key]] > 1 else ""
+        rankings.append(_ranking(_named(groups[key]), dataset))
+    return Leaderboard(rankings, _overall([each for each in rankings if not each.overlapping]))

@@ -1,8 +1,8 @@
 """One system's result, and its folder: `RESULTS/<task>/<dataset>/<system>/`."""
 
+import hashlib
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,25 +11,47 @@ import msgspec
 import pandas as pd
 
 from profiler.errors import ProfilerError
+from profiler.evaluate.overlap import Overlap
 from profiler.evaluate.scores import Scores
 from profiler.plugins.options import Settings
 from profiler.support.files import replacing
 from profiler.support.protection import protect
 from profiler.write.jsonl import write_jsonl
 
-FORMAT = 1
+FORMAT = 2
 SCORES, PREDICTIONS = "scores.json", "predictions.jsonl"
+LONGEST_NAME = 160  # Bytes, which leaves room for a suffix.
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """One system's scores, each tested example's truth and prediction, and how they were made."""
+    """One system's scores, each tested example's truth and prediction, and how they were made.
+
+    `details` is what `scores.json` holds besides the scores, such as `settings`, `trained_on` and `overlap`.
+
+    >>> (result,) = profiler.compare("examples/pan", test="examples/pan", system="baseline")
+    >>> result.overlapping
+    True
+    """
 
     system: str
     scores: Scores
     truth: pd.DataFrame
     predictions: pd.DataFrame
     details: dict[str, Any]
+
+    @property
+    def overlapping(self) -> bool:
+        """Whether it was tested on its training data, and so is never ranked."""
+        return bool((self.details.get("overlap") or {}).get("overlapping"))
+
+
+class TrainedOn(msgspec.Struct):
+    """The training data of a saved result."""
+
+    dataset: str
+    data_hash: str
+    examples: int
 
 
 class Measured(msgspec.Struct):
@@ -62,16 +84,32 @@ class Saved(msgspec.Struct):
     seconds: float | None
     peak_memory_mb: float | None
     recipe: str = ""
+    # Format 1 has none of these.
+    identity: str = ""
+    margin: float = 0.0
+    copies: int = 0
+    trained_on: TrainedOn | None = None
+    overlap: Overlap | None = None
+
+    @property
+    def overlapping(self) -> bool:
+        """Whether it is known to have been tested on its training data."""
+        return self.overlap is not None and self.overlap.overlapping
 
 
-def safe(text: str) -> str:
-    """A name that any file system takes."""
+def short_hash(*values: object) -> str:
+    """Sixteen hexadecimal digits that stand for some plain values."""
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
+
+
+def file_name(text: str) -> str:
+    """A name that any file system takes. Different texts may get the same."""
     return re.sub(r"[^\w.-]+", "_", text).strip(".")[-60:] or "_"
 
 
-def variant(settings: Settings) -> str:
-    """Options as the end of a name."""
-    return "".join(f",{name}={safe(str(value))}" for name, value in sorted(settings.items()))
+def name_suffix(settings: Settings) -> str:
+    """Options as the end of a name, such as `,folds=2`."""
+    return "".join(f",{name}={file_name(str(value))}" for name, value in sorted(settings.items()))
 
 
 def load(path: Path) -> Saved:
@@ -88,7 +126,7 @@ def load(path: Path) -> Saved:
     return saved
 
 
-def earlier(folder: Path) -> Saved | None:
+def result_in(folder: Path) -> Saved | None:
     """The whole result that is in a folder, if any."""
     try:
         return load(folder / SCORES) if (folder / PREDICTIONS).exists() else None
@@ -97,16 +135,25 @@ def earlier(folder: Path) -> Saved | None:
 
 
 def folder_for(results: Path, details: dict[str, Any]) -> Path:
-    """Where a result goes. Other data, or another split, with the same name gets a folder beside it."""
-    usual = results / details["task"] / details["dataset"]
+    """Where a result goes: never in place of a different one. Where names clash, a folder's name gets a hash."""
+    data = results / details["task"] / _shortened(details["dataset"])
     same = (details["data_hash"], details["split"])
-    if any((saved.data_hash, saved.split) != same for saved in filter(None, map(earlier, usual.glob("*/")))):
-        usual = usual.with_name(f"{usual.name}-{details['data_hash'][:6]}-{safe(details['split'])}")
-    return usual / details["name"]
+    if any((saved.data_hash, saved.split) != same for saved in filter(None, map(result_in, data.glob("*/")))):
+        data = data.with_name(f"{data.name}-{details['data_hash'][:6]}-{file_name(details['split'])}")
+    usual = data / _shortened(details["name"])
+    beside = usual.with_name(f"{usual.name}-{details['identity'][:8]}")
+    saved = result_in(usual)
+    free = saved.identity == details["identity"] if saved else not (usual / SCORES).exists()
+    return usual if free and not beside.exists() else beside
 
 
-def save(result: Result, folder: Path) -> None:
-    """Write a result. The scores go last, so that they never stand beside other predictions."""
+def _shortened(name: str) -> str:
+    return name.encode()[:LONGEST_NAME].decode(errors="ignore")
+
+
+def save(result: Result, results: Path) -> None:
+    """Write a result into a folder of results. The scores go last, so that they never stand beside other predictions."""
+    folder = folder_for(results, result.details)
     text = json.dumps(result.details | result.scores.to_dict(), indent=1) + "\n"
     with replacing(folder / SCORES) as scores, replacing(folder / PREDICTIONS) as predictions:
         write_jsonl([result.predictions], predictions)
@@ -114,10 +161,10 @@ def save(result: Result, folder: Path) -> None:
         (folder / SCORES).unlink(missing_ok=True)
 
 
-def found_in(place: Path) -> Iterator[Path]:
+def found_in(place: Path) -> list[Path]:
     """The results at or below a path."""
     paths = [place] if place.is_file() else sorted(place.rglob(SCORES))
     if not paths:
         raise ProfilerError(f"{place} holds no results. Give a folder that `profiler compare -o` wrote.")
     protect(*paths, *(path.with_name(PREDICTIONS) for path in paths))
-    yield from paths
+    return paths

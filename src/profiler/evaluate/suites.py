@@ -10,9 +10,9 @@ import msgspec
 
 from profiler.corpus.targets import Unit
 from profiler.errors import ProfilerError, explained
-from profiler.evaluate.comparison import SomeFailed, compare
+from profiler.evaluate.comparison import Comparison, SomeFailed, run_comparison
 from profiler.evaluate.results import Result
-from profiler.models.labelled import label_fields
+from profiler.models.labelled import choose_task, label_fields
 from profiler.read.inputs import Input, Opened
 from profiler.read.settings_file import read_settings
 from profiler.support.protection import protect, protects_inputs
@@ -57,14 +57,17 @@ class Suite(msgspec.Struct, forbid_unknown_fields=True):
     compare: list[Entry]
 
 
-def _calls(entry: Entry, data: Path) -> list[dict[str, Any]]:
-    """What differs between the calls of `compare` that an entry needs. Plain systems share one, and its features."""
+def _comparisons(entry: Entry, root: Path) -> list[dict[str, Any]]:
+    """The fields of each `Comparison` that an entry needs. Plain systems share one, and so their features."""
+    shared = {name: getattr(entry, name) for name in ("truth", "test_truth", "test_from", "dataset", "official")}
+    shared |= {"settings": entry.settings, "test": entry.reading(root, entry.test) if entry.test else None}
     plain = [each for each in entry.systems if isinstance(each, str)]
-    calls = [{"system": plain, "settings": entry.settings}] if plain or not (entry.systems or entry.runs) else []
+    parts: list[dict[str, Any]] = [{"systems": plain}] if plain or not (entry.systems or entry.runs) else []
     for options in (dict(each) for each in entry.systems if isinstance(each, dict)):
-        calls.append({"system": str(options.pop("name", "default")), "settings": entry.settings | options})
-    runs = {name: data / run for name, run in entry.runs.items()}
-    return [*calls, {"runs": runs, "settings": entry.settings}] if runs else calls
+        parts.append({"systems": [str(options.pop("name", "default"))], "settings": entry.settings | options})
+    if entry.runs:
+        parts.append({"runs": {name: root / run for name, run in entry.runs.items()}})
+    return [shared | part for part in parts]
 
 
 def _labels(entry: Entry) -> list[str]:
@@ -81,8 +84,18 @@ def compare_suite(
 
     Paths in the file are from the folder `data`, or else from its own. Whatever fails, the rest still runs before
     `SomeFailed` is raised.
+
+    >>> with open("suite.toml", "w") as file:
+    ...     print('[[compare]]\\ninput = "examples/pan"\\nsystems = ["baseline"]', file=file)
+    >>> [result.system for result in profiler.compare_suite("suite.toml", "out/suite")]
+    ['baseline']
     """
-    entries, root = read_settings(Path(suite), Suite).compare, Path(data or Path(suite).parent)
+    entries = read_settings(Path(suite), Suite).compare
+    return run_suite(entries, Path(data or Path(suite).parent), output, scheduler)
+
+
+def run_suite(entries: list[Entry], root: Path, output: str | Path, scheduler: str | None) -> list[Result]:
+    """`compare_suite`, for entries whose paths are from the folder `root`."""
     for entry in entries:
         paths = [entry.input, entry.test, entry.follows, entry.history, *entry.runs.values()]
         protect(*(root / path for path in paths if path))
@@ -93,9 +106,7 @@ def compare_suite(
         logger.info(
             "%d of %d: %s on %s.", number, len(entries), entry.task or ", ".join(entry.target) or "PAN", entry.input
         )
-        shared = {name: getattr(entry, name) for name in ("task", "target", "unit", "truth", "test_truth", "test_from")}
-        shared |= {"scheduler": scheduler, "test": entry.test and entry.reading(root, entry.test)}
-        for call in _calls(entry, root):
+        for fields in _comparisons(entry, root):
             try:
                 # Entries in a row on one input share its reading, its tokens and its history.
                 key = repr(given := entry.reading(root, entry.input))
@@ -103,9 +114,8 @@ def compare_suite(
                     same = [each for each in entries if each.input == entry.input]
                     labels = [name for each in same for name in _labels(each)]
                     opened = {key: Opened(given, labels=labels, apart_from=output)}
-                results += compare(
-                    opened[key], output, **shared, **call, dataset=entry.dataset, official=entry.official, resume=True
-                )
+                task = choose_task(opened[key], entry.task, entry.target, entry.unit)
+                results += run_comparison(opened[key], task, Comparison(**fields), output, scheduler, resume=True)
             except SomeFailed as error:
                 results, failures = results + error.results, failures + error.failures
             except Exception as error:

@@ -19,6 +19,7 @@ from profiler.plugins.declarations import Factory, Task
 from profiler.plugins.drawing import draw, ready_for
 from profiler.plugins.options import Settings, call, takes
 from profiler.plugins.own_tasks import own_task
+from profiler.read.authors import likely_author_columns
 from profiler.read.inputs import InputLike, Opened
 from profiler.read.pan_truth import USUAL_NAME, read_truth, truth_files
 from profiler.read.sources import find_sources
@@ -27,6 +28,7 @@ from profiler.support.arrays import Array
 logger = logging.getLogger(__name__)
 
 Names = str | Sequence[str] | None
+FEWEST_LIKELY_AUTHORS = 10  # A column with fewer values, such as `user_type`, holds something else.
 DRAWN = "(drawn)"  # A column of truth: the example's row in what the task drew.
 
 
@@ -50,6 +52,16 @@ class Labelled:
         drawn = call(task.draw, self.corpus, **settings, as_of=moment.timestamp())
         names = [target.name for target in task.targets]
         return replace(self, truth=drawn[names].take(self.truth[DRAWN]).reset_index(drop=True))
+
+    def require_variety(self, task: Task) -> None:
+        """Raise an error if there is nothing to learn: an own target, or each of a declared task's, has one value."""
+        values = {target.name: self.truth[target.name].astype("str").dropna().unique() for target in task.targets}
+        constant = [name for name, found in values.items() if len(found) == 1]
+        if constant and (task.own or len(constant) == len(values)):
+            raise Unsupported(
+                f"Every labelled {task.unit} has the same '{constant[0]}' ({values[constant[0]][0]}), so there is "
+                "nothing to learn. Add examples of another value."
+            )
 
     @property
     def table(self) -> pd.DataFrame:
@@ -110,10 +122,17 @@ def pan_truth(opened: Opened, task: Task, name: str | Path | None) -> pd.DataFra
     return read_truth(files, task)
 
 
+def require_authors(opened: Opened, task: Task) -> None:
+    """Raise an error if a task is about authors, and the input does not say who they are."""
+    if task.unit != "post":
+        opened.require_authors("--unit author" if task.own else f"the task '{task.name}'")
+
+
 def labelled(
     opened: Opened, task: Task, truth_name: str | Path | None, settings: Settings, weak: bool = True
 ) -> Labelled:
     """The input's examples that have truth. Without any, and if `weak` allows, those that the task can label itself."""
+    require_authors(opened, task)
     if weak and task.weak_labels and not any(label_column(opened.corpus.labels, each.name) for each in task.targets):
         return _weakly_labelled(opened, task, task.weak_labels, settings)
     if opened.pan_files is not None and task.draw is None:
@@ -127,12 +146,23 @@ def labelled(
         truth = drawn.drop(columns=examples.table.columns, errors="ignore").assign(**{DRAWN: drawn.index})
     else:
         truth = examples.rows_of(column_truth(task.targets, task.unit, corpus))
+    if not opened.has_authors and task.draw is None:
+        examples = _with_likely_authors(examples, corpus.labels.drop(columns=names, errors="ignore"))
     known = truth[names].notna().all(axis=1).to_numpy()
     if not known.any():
         raise Unsupported(f"{opened.name} has no {task.unit} with a value for {' and '.join(names)}.")
     if not known.all():
         logger.info("Left out for having no truth: %s.", counted(int((~known).sum()), task.unit))
     return Labelled(examples, truth, corpus).take(np.flatnonzero(known))
+
+
+def _with_likely_authors(posts: Examples, columns: pd.DataFrame) -> Examples:
+    """Posts without authors, grouped for folds and intervals by a column whose name suggests that it holds them."""
+    for name in likely_author_columns(columns[:0]):  # Without rows, it goes by names alone.
+        if name in columns and FEWEST_LIKELY_AUTHORS <= columns[name].nunique() < columns[name].count():
+            logger.info("Taking the column '%s' for the author. Name another with --column author_id=NAME.", name)
+            return replace(posts, table=posts.table.assign(author_id=columns[name].fillna(posts.table["author_id"])))
+    return posts
 
 
 def _weakly_labelled(opened: Opened, task: Task, label: Factory, settings: Settings) -> Labelled:
