@@ -98,7 +98,7 @@ def coverage(family: str, world: World, sizes: list[int], trials: int) -> dict[i
     targets = [target for target in TARGETS if target.name in USES[family]]
     evaluator = profiler.Evaluator(FAMILIES[family], profiler.ByAuthor())
     task = profiler.Task("simulated", "post", tuple(targets), evaluator=evaluator)
-    random, cells = np.random.default_rng(0), {}
+    random, cells = np.random.default_rng([round(10 * world.skill), world.posts]), {}
     true = scores.score(task, *world.draw(random, 400_000, targets), intervals=False).metrics["value"]
     for size in sizes:
         found = pd.concat([scores.score(task, *world.draw(random, size, targets)).metrics for _ in range(trials)])
@@ -127,4 +127,6 @@ if __name__ == "__main__":
         for (model, skill), posts in product({"good": 2.5, "poor": 1.0}.items(), (1, 10)):
             cells = coverage(family, World(skill, posts), arguments.sizes, arguments.trials)
             table |= {(model, f"{posts} an author", size): cell for size, cell in cells.items()}
-        print(pd.DataFrame(table).T.to_string(), end="\n\n", flush=True)
+        rows = pd.DataFrame(table).T
+        rows.loc[("mean", "", ""), :] = rows.map(lambda cell: float(cell.split()[0])).mean().map("{:.3f}".format)
+        print(rows.to_string(), end="\n\n", flush=True)

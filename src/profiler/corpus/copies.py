@@ -114,7 +114,7 @@ def _timeline_sets(held: csr_array, lengths: Array, share: float) -> tuple[csr_a
     telling = held.sum(axis=0) <= MOST_HOLDERS
     common = triu(held[:, telling].multiply(lengths[telling]) @ held[:, telling].T, 1)
     smaller, larger = np.sort([sizes[common.row], sizes[common.col]], axis=0)
-    copied = common.data >= share * np.where(common.data >= LONG_EXCERPT, smaller, larger)
+    copied = common.data >= share * np.asarray(np.where(common.data >= LONG_EXCERPT, smaller, larger))
     authors = np.concatenate([common.row[copied], common.col[copied]])
     pairs = csr_array(
         (np.ones(len(authors)), (authors, np.tile(np.arange(copied.sum()), 2))), (len(sizes), copied.sum())

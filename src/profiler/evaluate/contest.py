@@ -60,8 +60,8 @@ class Contest:
         """What `scores.json` says of a system before it has run."""
         options, training = self.task.options + system.options, self.folds.training_digest
         settings = settle(options, among(options, self.settings))
-        paths = [Path(value) for value in settings.values() if value and isinstance(value, str)]
-        files = [file_digest(path) for path in paths if os.path.isfile(path)]
+        texts = [value for value in settings.values() if isinstance(value, str)]
+        files = [file_digest(Path(text)) for text in texts if os.path.isfile(text)]  # noqa: PTH113 (takes any text)
         name = system.name + name_suffix(among(system.options, self.settings))
         return self._details(system.name, name, settings, (training, files)) | {
             "trained_on": {"dataset": self.trained_on, "data_hash": training, "examples": len(self.folds.data.truth)},

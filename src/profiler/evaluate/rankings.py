@@ -86,7 +86,7 @@ def _named(found: list[Found]) -> dict[str, Saved]:
     by_name: dict[str, dict[str, Found]] = defaultdict(dict)
     for each in found:
         by_name[each.saved.name].setdefault(repr((each.saved.identity, each.saved.metrics, each.saved.resamples)), each)
-    named = {}
+    named: dict[str, Saved] = {}
     for namesakes in (list(each.values()) for each in by_name.values()):
         choices = list(zip(*(each.names for each in namesakes), strict=True))
         names = next((names for names in choices if len(set(names)) == len(names)), choices[-1])

@@ -152,7 +152,7 @@ def _shortened(name: str) -> str:
 
 
 def save(result: Result, results: Path) -> None:
-    """Write a result into a folder of results. The scores go last, so that they never stand beside other predictions."""
+    """Write a result below `results`. The scores go last, so that they never stand beside other predictions."""
     folder = folder_for(results, result.details)
     text = json.dumps(result.details | result.scores.to_dict(), indent=1) + "\n"
     with replacing(folder / SCORES) as scores, replacing(folder / PREDICTIONS) as predictions:

@@ -12,7 +12,7 @@ from profiler.errors import ProfilerError
 from profiler.evaluate.intervals import Measures, mean_of, measure, resampled_units
 from profiler.evaluate.metrics import confusion, label_scores, usual_metrics
 from profiler.evaluate.splits import ByAuthor
-from profiler.plugins.declarations import Evaluator, Metric, Task
+from profiler.plugins.declarations import Evaluator, Task
 from profiler.plugins.options import call
 from profiler.support.arrays import Array
 

@@ -119,7 +119,7 @@ def pan_truth(opened: Opened, task: Task, name: str | Path | None) -> pd.DataFra
         if name and seen:
             raise unknown(f"truth file in {opened.name} called", str(name), seen)
         raise ProfilerError(f"{opened.name} has no {name or USUAL_NAME}. Name the truth file with --truth.")
-    return read_truth(files, task)
+    return read_truth(files, task, {file.lang for file in opened.pan_files or () if file.lang})
 
 
 def require_authors(opened: Opened, task: Task) -> None:
