@@ -18,6 +18,9 @@ def auc_by(scores: Array, flags: Array, groups: Array) -> tuple[Array, Array, Ar
     """For each group, numbered from 0: its AUC, which is NaN if it has one class, its positives and its size.
 
     A missing score ranks last.
+
+    >>> profiler.auc_by(np.array([0.2, 0.8, 0.5]), np.array([False, True, True]), np.array([0, 0, 1]))[0].tolist()
+    [1.0, nan]
     """
     group, positives, negatives = _ties(scores, flags, groups)
     all_positives, all_negatives = np.bincount(group, positives), np.bincount(group, negatives)

@@ -24,16 +24,17 @@ def leaderboard(results: str | Path | Iterable[str | Path], output: str | Path |
     places = [Path(results)] if isinstance(results, str | Path) else list(map(Path, results))
     if not places:
         raise ProfilerError("Give a folder of results from `profiler compare -o`.")
-    path = None if output is None else Path(output)
-    if path is not None and path.suffix.lower() not in _SUFFIXES:
-        raise unknown("leaderboard format", path.suffix, _SUFFIXES)
     board = rank(places)
-    if path is not None:
-        _write(board, path, path.suffix.lower())
+    if output is not None:
+        write_board(board, Path(output))
     return board
 
 
-def _write(board: Leaderboard, path: Path, suffix: str) -> None:
+def write_board(board: Leaderboard, path: Path) -> None:
+    """Write a leaderboard in the format that the file's suffix names."""
+    suffix = path.suffix.lower()
+    if suffix not in _SUFFIXES:
+        raise unknown("leaderboard format", path.suffix, _SUFFIXES)
     if suffix == ".html":
         from profiler.evaluate.board_page import board_sections
         from profiler.write.page import write_page

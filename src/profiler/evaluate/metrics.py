@@ -52,7 +52,12 @@ def label_scores(truth: pd.DataFrame, predictions: pd.DataFrame, target: str) ->
 
 
 def accuracy(*targets: str, name: str | None = None) -> Metric:
-    """The share of examples whose label is right. Over several targets, the mean of their accuracies."""
+    """The share of examples whose label is right. Over several targets, the mean of their accuracies.
+
+    >>> truth = pd.DataFrame({"y": ["a", "a", "b"]}, dtype="category")
+    >>> print(f"{profiler.accuracy('y').score(truth, truth.iloc[[0, 2, 2]]):.2f}")
+    0.67
+    """
 
     def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
         return sum((_codes(truth, target) == _codes(predictions, target)).mean() for target in targets) / len(targets)
@@ -61,7 +66,12 @@ def accuracy(*targets: str, name: str | None = None) -> Metric:
 
 
 def macro_f1(target: str) -> Metric:
-    """The mean F1 of the labels that occur in the truth, for a label or a set of labels."""
+    """The mean F1 of the labels that occur in the truth, for a label or a set of labels.
+
+    >>> truth = pd.DataFrame({"y": ["a", "a", "b"]}, dtype="category")
+    >>> print(f"{profiler.macro_f1('y').score(truth, truth.iloc[[0, 2, 2]]):.2f}")
+    0.67
+    """
 
     def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
         _, _, f1, support = label_scores(truth, predictions, target)
@@ -71,7 +81,12 @@ def macro_f1(target: str) -> Metric:
 
 
 def harmonic_f1(target: str) -> Metric:
-    """The harmonic mean of macro precision and macro recall, over the labels that occur in the truth."""
+    """The harmonic mean of macro precision and macro recall, over the labels that occur in the truth.
+
+    >>> truth = pd.DataFrame({"y": ["a", "a", "b"]}, dtype="category")
+    >>> print(f"{profiler.harmonic_f1('y').score(truth, truth.iloc[[0, 2, 2]]):.2f}")
+    0.75
+    """
 
     def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
         precision, recall, _, support = label_scores(truth, predictions, target)
@@ -83,7 +98,12 @@ def harmonic_f1(target: str) -> Metric:
 
 
 def of_label(measure: Literal["precision", "recall", "f1"], target: str, label: str) -> Metric:
-    """The precision, the recall or the F1 of one label."""
+    """The precision, the recall or the F1 of one label.
+
+    >>> truth = pd.DataFrame({"y": ["a", "a", "b"]}, dtype="category")
+    >>> print(f"{profiler.of_label('recall', 'y', 'a').score(truth, truth.iloc[[0, 2, 2]]):.2f}")
+    0.50
+    """
 
     def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
         found = getattr(label_scores(truth, predictions, target), measure)
@@ -93,14 +113,24 @@ def of_label(measure: Literal["precision", "recall", "f1"], target: str, label: 
 
 
 def ranked(truth: pd.DataFrame, predictions: pd.DataFrame, target: str, label: str) -> tuple[Array, Array]:
-    """A label's scores, and whether each example has it. A run without scores is ranked by its labels."""
+    """A label's scores, and whether each example has it. A run without scores is ranked by its labels.
+
+    >>> truth = pd.DataFrame({"y": ["a", "a", "b"]}, dtype="category")
+    >>> profiler.ranked(truth, truth, "y", "b")
+    (array([0., 0., 1.]), array([False, False,  True]))
+    """
     name = f"{target}:{label}"
     scores = predictions[name] if name in predictions else predictions[target] == label
     return scores.to_numpy(float), truth[target].array == label
 
 
 def auc(target: str, label: str) -> Metric:
-    """The chance that an example with a label scores higher for it than one without."""
+    """The chance that an example with a label scores higher for it than one without.
+
+    >>> truth = pd.DataFrame({"y": ["a", "a", "b"]}, dtype="category")
+    >>> float(profiler.auc("y", "b").score(truth, pd.DataFrame({"y:b": [0.1, 0.9, 0.5]})))
+    0.5
+    """
 
     def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
         from profiler.evaluate.auc import auc_by
@@ -112,7 +142,12 @@ def auc(target: str, label: str) -> Metric:
 
 
 def average_precision(target: str, label: str) -> Metric:
-    """The area under a label's precision and recall, which suits a rare one."""
+    """The area under a label's precision and recall, which suits a rare one.
+
+    >>> truth = pd.DataFrame({"y": ["a", "a", "b"]}, dtype="category")
+    >>> float(profiler.average_precision("y", "b").score(truth, pd.DataFrame({"y:b": [0.1, 0.9, 0.5]})))
+    0.5
+    """
 
     def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
         from profiler.evaluate.auc import average_precision_of
@@ -123,7 +158,12 @@ def average_precision(target: str, label: str) -> Metric:
 
 
 def pearson(target: str) -> Metric:
-    """The correlation of a number with its truth. It is 0 where either does not vary."""
+    """The correlation of a number with its truth. It is 0 where either does not vary.
+
+    >>> truth = pd.DataFrame({"y": [1.0, 2.0, 3.0]})
+    >>> float(profiler.pearson("y").score(truth, truth + 2))
+    1.0
+    """
 
     def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
         true, predicted = truth[target], predictions[target]
@@ -133,7 +173,12 @@ def pearson(target: str) -> Metric:
 
 
 def rmse(target: str) -> Metric:
-    """The root of the mean squared error of a number."""
+    """The root of the mean squared error of a number.
+
+    >>> truth = pd.DataFrame({"y": [1.0, 2.0, 3.0]})
+    >>> float(profiler.rmse("y").score(truth, truth + 2))
+    2.0
+    """
 
     def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
         return ((truth[target].to_numpy() - predictions[target].to_numpy()) ** 2).mean() ** 0.5
@@ -142,7 +187,12 @@ def rmse(target: str) -> Metric:
 
 
 def mae(target: str) -> Metric:
-    """The mean absolute error of a number."""
+    """The mean absolute error of a number.
+
+    >>> truth = pd.DataFrame({"y": [1.0, 2.0, 3.0]})
+    >>> float(profiler.mae("y").score(truth, truth + 2))
+    2.0
+    """
 
     def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
         return abs(truth[target].to_numpy() - predictions[target].to_numpy()).mean()

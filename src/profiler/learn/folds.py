@@ -11,7 +11,13 @@ if TYPE_CHECKING:
 def grouped_folds(
     groups: Array, strata: Array | None = None, folds: int = 5, seed: int = 0
 ) -> list[tuple[Array, Array]]:
-    """Folds that keep each group whole, and share each stratum out evenly. A group's stratum is its first row's."""
+    """Folds that keep each group whole, and share each stratum out evenly.
+
+    A group's stratum is its first row's. Each fold is the row numbers to train on and to test on.
+
+    >>> sorted(test.tolist() for train, test in profiler.grouped_folds(np.array([7, 7, 8, 9]), folds=3))
+    [[0, 1], [2], [3]]
+    """
     import numpy as np
 
     _, firsts, members, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
