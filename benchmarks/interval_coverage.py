@@ -128,5 +128,6 @@ if __name__ == "__main__":
             cells = coverage(family, World(skill, posts), arguments.sizes, arguments.trials)
             table |= {(model, f"{posts} an author", size): cell for size, cell in cells.items()}
         rows = pd.DataFrame(table).T
-        rows.loc[("mean", "", ""), :] = rows.map(lambda cell: float(cell.split()[0])).mean().map("{:.3f}".format)
-        print(rows.to_string(), end="\n\n", flush=True)
+        shares = rows.map(lambda cell: float(cell.split()[0]), na_action="ignore")
+        rows.loc[("mean", "", ""), :] = shares.mean().map("{:.3f}".format)
+        print(rows.to_string(na_rep=""), end="\n\n", flush=True)

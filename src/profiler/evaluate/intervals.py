@@ -17,9 +17,12 @@ from profiler.plugins.declarations import Metric
 from profiler.support.arrays import Array, offsets_of, owners_of, take_rows
 
 IMAGINED_AUTHORS = 3  # The rule of three: what never happened in n trials may still happen 3 times in n.
+OUTLYING = 1.5  # An imagined error in a number, as a multiple of the largest that was seen.
 RAREST_LABELS = 8  # Authors are imagined for this many labels of a target.
 FEW_AUTHORS = 500  # Fewer than this can miss a label of 1% altogether.
 SURE_HOLDERS = 15  # A resample does not lose a label that this many authors have.
+
+FOUND, MISSED, WRONGLY_GIVEN = (True, True), (True, False), (False, True)  # Whether a label is true, and is said.
 
 Tables = tuple[pd.DataFrame, pd.DataFrame]  # Truth and predictions.
 
@@ -119,36 +122,48 @@ def _resampled(tables: Tables, targets: Sequence[Target], authors: Array, count:
 
 
 def _imagined(tables: Tables, target: Target, authors: Array) -> Iterator[Tables]:
-    """The tables with a few more authors, for whom a rare label is found, is missed, or is wrongly given.
-
-    For a number, the author with the largest error occurs twice more.
-    """
-    truth, predictions = tables
+    """The tables with a few more authors, for whom a rare label is found, is missed, or is wrongly given."""
     if target.kind == "number":
-        errors = np.bincount(authors, (truth[target.name] - predictions[target.name]) ** 2)
-        yield _with_copies(tables, np.tile(np.flatnonzero(authors == errors.argmax()), 2))
+        yield _with_outliers(tables, target.name, authors)
         return
+    truth, predictions = tables
     rows_of = _rows_by_label(truth, target)
     usual = list(rows_of)[-1] if target.kind == "label" and len(rows_of) > 1 else None
     present = [label for label, rows in rows_of.items() if len(rows) and label != usual]
     absent = [label for label, rows in rows_of.items() if not len(rows) and authors.max() < FEW_AUTHORS]
+    has_other = usual is not None or target.kind == "labels"
     for label in present[:RAREST_LABELS] + absent[:1] or list(rows_of)[-1:]:
         rows = rows_of[label] if len(rows_of[label]) else np.flatnonzero(authors == 0)
         size = round(IMAGINED_AUTHORS * len(rows) / len(np.unique(authors[rows])))
-        other = None if usual == label else usual
         has = np.isin(np.arange(len(truth)), rows_of[label])
-        for true, said in ((True, True), (True, False), (False, True)):
-            if true or other is not None or target.kind == "labels":
-                more = _with_copies(tables, rows[np.linspace(0, len(rows) - 1, size).astype(int)])
-                cells = _label_cells(target, label, said, other)
-                for column in predictions.columns.intersection([f"{target.name}:{label}", f"{target.name}:{other}"]):
-                    scores, rising = predictions[column], column == f"{target.name}:{label}"
-                    # A mistake is scored as the examples that it is taken for, and a find as the surest of all.
-                    typical = scores[has == said].median() if true != said else np.nan
-                    cells[column] = (scores.max() if rising == said else scores.min()) if np.isnan(typical) else typical
-                _overwrite(more[0], len(truth), _label_cells(target, label, true, other))
-                _overwrite(more[1], len(truth), cells)
-                yield more
+        for true, said in (FOUND, MISSED, WRONGLY_GIVEN) if has_other else (FOUND, MISSED):
+            more = _with_copies(tables, rows[np.linspace(0, len(rows) - 1, size).astype(int)])
+            # A mistake has the scores of the examples that it is taken for, and a find has the surest of all.
+            like = has == said if true != said else None
+            scores = _score_cells(predictions, f"{target.name}:{label}", said, like)
+            scores |= _score_cells(predictions, f"{target.name}:{usual}", not said, like)
+            _overwrite(more[0], len(truth), _label_cells(target, label, true, usual))
+            _overwrite(more[1], len(truth), _label_cells(target, label, said, usual) | scores)
+            yield more
+
+
+def _with_outliers(tables: Tables, name: str, authors: Array) -> Tables:
+    """The tables with two more of the author whose numbers are furthest off, and who are further off still."""
+    worst = np.bincount(authors, (tables[1][name] - tables[0][name]) ** 2).argmax()
+    truth, predictions = _with_copies(tables, np.tile(np.flatnonzero(authors == worst), 2))
+    further = truth[name].to_numpy() + OUTLYING * (predictions[name].to_numpy() - truth[name].to_numpy())
+    _overwrite(predictions, len(authors), {name: further})
+    return truth, predictions
+
+
+def _score_cells(predictions: pd.DataFrame, column: str, high: bool, like: Array | None) -> dict[str, Any]:
+    """The median score of the rows that are `like` the imagined one, or without any, the highest or the lowest."""
+    if column not in predictions:
+        return {}
+    scores = predictions[column]
+    if like is not None and like.any():
+        return {column: scores[like].median()}
+    return {column: scores.max() if high else scores.min()}
 
 
 def _with_copies(tables: Tables, copied: Array) -> Tables:
