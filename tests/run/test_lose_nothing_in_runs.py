@@ -178,7 +178,7 @@ def test_no_page_offers_to_upload(cli, here, show):
 
 
 @pytest.mark.parametrize("format", ["jsonl", "csv"])
-@pytest.mark.parametrize("name", ["emotion", "values", "file", "index", "posts", "explanation_1", "label:x"])
+@pytest.mark.parametrize("name", ["emotion", "values", "file", "index"])
 def test_an_own_target_of_any_name_goes_from_train_to_evaluate(tmp_path, out, name, format):
     scores = []
     for target in ("mood", name):

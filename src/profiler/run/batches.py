@@ -50,7 +50,7 @@ def _answer_group(answer: Answer, group: Group, on_posts: Group, batching: Batch
     examples, names = group[0][1], [model.task.name for model, _ in group + on_posts]
 
     def answer_batch(rows: Array) -> Tables:
-        batch = examples.batch(rows)
+        batch = examples.batch(rows) if batching.split or on_posts else examples
         tables = {model.task.name: answer(model, batch).set_axis(rows) for model, _ in group}
         if on_posts:
             posts, places = on_posts[0][1].beside(batch)

@@ -54,15 +54,18 @@ def drafting(output: Path, task: Task, input: Path | None) -> Iterator[Path]:
     flat, key = bool(task.pan and task.pan.flat), input_key(input).encode()
     with scratch(output) as draft:
         yield draft
+        languages = [folder.name for folder in draft.iterdir()]
+        _tag(draft, key)
         places = _places(draft, output, flat)
-        for place in filter(Path.exists, places):
+        for place in filter(Path.is_file, places):
             check_writable(place)
             if b"<document" in xml_start(place):
                 raise ProfilerError(f"{place} holds posts, and a prediction would replace it. Give another folder.")
-        languages = [folder.name for folder in draft.iterdir()]
         folders = [output] if flat else [output / lang for lang in languages]
         others = [file for folder in folders for file in folder.glob("*.xml") if file not in places]
-        _publish(places, folders, key)
+        for place, drafted in places.items():
+            if _input_of(place) != key or xml_start(place) != xml_start(drafted):
+                drafted.replace(place)
     for file in (file for file in others if _input_of(file) == key):
         text = xml_start(file)
         if marked_task(text) == task.name and any(f' lang="{lang}"'.encode() in text for lang in languages):
@@ -70,10 +73,13 @@ def drafting(output: Path, task: Task, input: Path | None) -> Iterator[Path]:
 
 
 def _places(draft: Path, output: Path, flat: bool) -> dict[Path, Path]:
-    """For each place in the output, the drafted file that goes there."""
+    """For each place in the output, the drafted file that goes there, or the whole folder if the place is new."""
     places: dict[Path, Path] = {}
     for folder in sorted(draft.iterdir()):
         home = output if flat else output / folder.name
+        if not home.exists():
+            places[home] = folder
+            continue
         for file in folder.iterdir():
             place = home / file.name
             # One id can be an author in two languages.
@@ -81,14 +87,11 @@ def _places(draft: Path, output: Path, flat: bool) -> dict[Path, Path]:
     return places
 
 
-def _publish(places: dict[Path, Path], folders: list[Path], key: bytes) -> None:
-    for folder in folders:
-        folder.mkdir(exist_ok=True)
-    for place, drafted in places.items():
-        if not place.exists() or xml_start(place) != xml_start(drafted):
-            drafted.replace(place)
-        with suppress(AttributeError, OSError):  # Where there are no such attributes, a rerun deletes nothing.
-            os.setxattr(place, _INPUT_ATTRIBUTE, key)
+def _tag(draft: Path, key: bytes) -> None:
+    with suppress(AttributeError, OSError):  # Where there are no such attributes, a rerun deletes nothing.
+        for folder, _, names in os.walk(draft):
+            for name in names:
+                os.setxattr(f"{folder}/{name}", _INPUT_ATTRIBUTE, key)
 
 
 def _input_of(file: Path) -> bytes | None:
