@@ -24,6 +24,7 @@ def watched(files):
     return read(files)
 
 plan.read_authors = watched
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it as ignored.
 program()
 """
 

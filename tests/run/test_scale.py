@@ -120,6 +120,7 @@ def cluster():
         yield made
 
 
+@pytest.mark.extra
 def test_dask_gives_the_same_even_if_a_worker_is_killed(cli, cluster, on_disk, messy, tmp_path, monkeypatch):
     from profiler.run.spilled import SpilledTable
 
@@ -138,6 +139,7 @@ def test_dask_gives_the_same_even_if_a_worker_is_killed(cli, cluster, on_disk, m
     assert killed and files_of(tmp_path / "here") == files_of(tmp_path / "there")
 
 
+@pytest.mark.extra
 def test_pan_input_and_comparisons_run_on_dask(cli, cluster, pan, tmp_path):
     for name, options in {"here": (), "there": ("--scheduler", cluster.scheduler_address)}.items():
         cli("run", "-i", pan, "-o", tmp_path / name, *options)
@@ -158,19 +160,20 @@ def commands(pan, posts, out):
     return {
         "run on PAN": ["run", "-i", pan, "-o", out],
         "run on a dump": ["run", "-i", posts, "-o", out, "--task", "affect"],
-        "train": ["train", *own, "-o", out / "model"],
+        "train": ["train", *own, "--system", "baseline", "-o", out / "model"],
         "compare": ["compare", *own, "--system", "baseline", "-o", out],
     }
 
 
 # Has a process stop itself at the worst moment: when its new output is written, and is about to replace the old.
 STOPPING = """
-import os, pathlib, sys, time
+import os, pathlib, signal, sys, time
 from profiler.cli.main import program
 def stop(*_):
     os.kill(os.getpid(), int(os.environ["SIGNAL"]))
     time.sleep(30)
 pathlib.Path.replace = stop
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it as ignored.
 program()
 """
 
@@ -192,7 +195,9 @@ def test_a_fault_leaves_earlier_output_whole_and_a_rerun_is_right(cli, name, pan
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
 
-    for stopped_by in (None, signal.SIGINT, signal.SIGKILL):
+    # Every command but `run` on PAN writes through one function, so each of them meets one kind of fault.
+    faults = {"run on a dump": [signal.SIGINT], "train": [None], "compare": [signal.SIGKILL]}
+    for stopped_by in faults.get(name, [None, signal.SIGINT, signal.SIGKILL]):
         start = [sys.executable, "-c", STOPPING] if stopped_by else PROFILER
         environment = os.environ | {"SIGNAL": str(int(stopped_by or 0)), "PYTHONDONTWRITEBYTECODE": "1"}
         done = subprocess.run(

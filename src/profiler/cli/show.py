@@ -36,7 +36,11 @@ def scores(found: Scores) -> Iterator[str]:
 
 def results(found: Sequence[Result]) -> Iterator[str]:
     """For each task and data set, a line for each system."""
-    for _, same in groupby(found, lambda result: [result.details[key] for key in ("task", "data_hash", "split")]):
+
+    def block(result: Result) -> list[object]:
+        return [result.overlapping, *(result.details[key] for key in ("task", "data_hash", "split"))]
+
+    for _, same in groupby(found, block):
         yield from _comparison(list(same))
         yield ""
 

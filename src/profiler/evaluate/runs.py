@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from profiler.corpus.targets import Target
-from profiler.corpus.truth import numbers_of
+from profiler.corpus.truth import numbers_of, respelt
 from profiler.errors import ProfilerError, listed
 from profiler.evaluate.run_tables import load_table
 from profiler.evaluate.run_tasks import recorded_task, row_unit, tables_in, task_names
@@ -118,12 +118,13 @@ def _numbers(column: pd.Series) -> pd.Series:
 
 
 def _check_labels(run: SavedRun, target: Target, files: pd.Series) -> None:
-    """Put labels in the task's letter case, as the official evaluators allow, and null those that are not its own."""
+    """Put labels in the task's spelling, and null those that are not its own."""
     table, given = run.predictions, run.predictions[target.name]
     if target.kind == "number":
         read = _numbers(given)
     elif target.kind == "label" and target.labels:
-        read = given.str.lower().map({label.lower(): label for label in target.labels}).astype("str")
+        read = respelt(given, target.labels)
+        read = read.where(read.isin(target.labels))
     else:
         return
     wrong = read.isna() & (given.notna() | run.pan)
