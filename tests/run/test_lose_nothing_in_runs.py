@@ -189,6 +189,11 @@ def test_an_own_target_of_any_name_goes_from_train_to_evaluate(tmp_path, out, na
     assert scores[0] == scores[1] and scores[0][0] > 0.8
 
 
+def test_a_target_that_the_output_has_too_is_refused():
+    with pytest.raises(profiler.ProfilerError, match="The output has a 'lang' of its own"):
+        profiler.train(moods(), target="lang", unit="post")
+
+
 def test_a_run_without_a_record_is_scored_by_its_columns(out):
     posts = moods().rename(columns={"mood": "emotion"})
     profiler.run(posts, out, model=profiler.train(posts, target="emotion", unit="post"))

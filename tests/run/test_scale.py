@@ -262,3 +262,10 @@ def test_tasks_on_authors_and_on_posts_share_each_batchs_tokens(pan, monkeypatch
     for task, table in profiler.predict(corpus, *models).items():
         pd.testing.assert_frame_equal(table, apart[task])
     assert sorted(sizes) == [0, 60, 60, 60, 60]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there can a name be other than Unicode")
+def test_a_dump_on_disk_can_go_to_a_folder_with_a_latin_1_name(cli, on_disk, messy, tmp_path):
+    with on_disk():
+        cli("run", "-i", messy, "-o", tmp_path / os.fsdecode(b"caf\xe9"), "--task", "affect")
+    assert profiler.validate(tmp_path / os.fsdecode(b"caf\xe9"), messy)

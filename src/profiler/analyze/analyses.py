@@ -34,9 +34,8 @@ def analyze(
 
     The folder `output`, if given, gets `<name>-<table>.<format>` for each table, and `<name>.html` with the charts too.
 
-    >>> findings = profiler.analyze("moods", "examples/tweets.csv")
-    >>> isinstance(findings.tables["moods"], pd.DataFrame)
-    True
+    >>> list(profiler.analyze("moods", "examples/tweets.csv").tables)[:2]
+    ['usage', 'times_of_day']
     """
     analysis, opened = registry.find(Analysis, name), Opened(input, apart_from=output)
     settled, folder = settle(analysis.options, settings), TableFolder(output, format, opened.path)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 MOST_CONFUSION_LABELS = 12
 MOST_OTHER_METRICS = 6
+# What to call a kind of declaration, where that is not its class's name. None is not listed.
+_KINDS = {"FeatureSet": "features", "BuildsOn": "builds on", "SavedClasses": None}
 
 
 def scores(found: Scores) -> Iterator[str]:
@@ -91,13 +93,16 @@ def rehearsal(found: Rehearsal) -> Iterator[str]:
 
 
 def _described(item: Declaration) -> Iterator[list[str]]:
+    kind = _KINDS.get(type(item).__name__, type(item).__name__.lower())
+    if kind is None:
+        return
     about = item.description
     if isinstance(item, System):
         about += f" [{item.task or 'general'}{', shipped trained' if item.model else ''}]"
         about += f" Needs: {item.extra.command}" if item.extra and not item.extra.installed else ""
     elif isinstance(item, Task | FeatureSet):
         about += f" [per {item.unit}]"
-    yield ["features" if isinstance(item, FeatureSet) else type(item).__name__.lower(), item.name, about.strip()]
+    yield [kind, item.name, about.strip()]
     for option in getattr(item, "options", ()):
         default = str(option.default).lower() if isinstance(option.default, bool) else option.default
         choices = f" One of {', '.join(option.choices)}." if option.choices else ""
