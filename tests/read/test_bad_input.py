@@ -110,8 +110,8 @@ def test_one_unreadable_file_does_not_cost_the_others(cli, write, tmp_path):
 def test_output_never_replaces_input(cli, pan, write):
     before = files_of(pan)
     assert "overwrite the input" in cli.fails("run", "-i", pan, "-o", pan)
-    assert "holds posts" in cli.fails("run", "-i", pan / "en", "-o", pan)
+    assert "would overwrite" in cli.fails("run", "-i", pan / "en", "-o", pan)
     assert files_of(pan) == before
     path = write("a.csv", "text\nhi\n")
-    assert "overwrite the input" in cli.fails("convert", "-i", path, "-o", path)
+    assert "would overwrite" in cli.fails("convert", "-i", path, "-o", path)
     assert "is a file" in cli.fails("run", "-i", pan, "-o", path)

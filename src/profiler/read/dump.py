@@ -14,7 +14,8 @@ from profiler.plugins.declarations import Reader
 from profiler.read.mapped import DATA_SUFFIXES, names_in
 from profiler.read.side_tables import side_table
 from profiler.read.sources import Reading, Source
-from profiler.read.tidy import tidy, to_arrow
+from profiler.read.tidy import tidy
+from profiler.read.values import to_arrow
 from profiler.support.parallel import progress
 
 Tables = Iterator[pd.DataFrame]

@@ -23,6 +23,10 @@ class Fields:
     A path is `user.screen_name`, `langs[0]` or `referenced_tweets[type=retweeted].id` in JSON, and a column's name in a
     table. Names in a table match whatever their letter case, spaces and punctuation.
 
+    >>> fields = profiler.Fields({"post_id": "key", "handle": "by.name", "text": "says"}, marks=["says by{"])
+    >>> fields.reader("chirps").name
+    'chirps'
+
     Attributes:
         paths: For each column of the posts table, paths separated by spaces, of which the first with a value counts.
             `url`, a link to the post, restores an id that was rounded. Other names are for `adjust`.

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from profiler.corpus.posts import TEXT
-from profiler.read.values import null_where, stated
+from profiler.read.values import as_text, captured, concatenated, null_where, stated
 
 ID_COLUMNS = ("post_id", "author_id", "repost_of_id", "repost_of_author", "reply_to_id", "quote_of_id")
 STAND_IN = "(stand-in)"  # A column while reading: the post's id is not the input's.
@@ -55,12 +55,12 @@ def exact_ids(column: pa.Array) -> tuple[pa.Array, pa.Array]:
 
 def id_in_link(links: pa.Array) -> pa.Array:
     """The id in a link to a tweet."""
-    return pc.struct_field(pc.extract_regex(links.cast(TEXT), r"/status(?:es)?/(?P<id>\d+)"), "id")
+    return captured(as_text(links), r"/status(?:es)?/(?P<id>\d+)")
 
 
 def time_in_id(ids: pa.Array) -> pa.Array:
     """When a tweet was posted, to the second, from an id given out since November 2010."""
-    digits = pc.struct_field(pc.extract_regex(ids, r"^(?P<id>\d{15,18}|[1-8]\d{18})$"), "id").cast(pa.int64())
+    digits = captured(ids, r"^(?P<id>\d{15,18}|[1-8]\d{18})$").cast(pa.int64())
     seconds = pc.divide(pc.add(pc.shift_right(digits, 22), TWITTER_EPOCH_MS), 1000)
     return seconds.cast(pa.timestamp("s", "UTC"))
 
@@ -72,11 +72,9 @@ def with_post_ids(table: pd.DataFrame) -> pd.DataFrame:
         return table
     rows = table.loc[table[STAND_IN], ["text", "author_id", "created_at"]]
     # Without what saving a file again may change: line ends, outer spaces and parts of a second.
-    parts = [
-        rows["text"].str.replace("\r", "").str.strip(),
-        rows["author_id"].str.lower().fillna(""),
-        pd.Series(pa.array(rows["created_at"].dt.floor("s")).cast(pa.int64()).cast(TEXT), rows.index, "str").fillna(""),
-    ]
-    content = pa.array(parts[0] + "\0" + parts[1] + "\0" + parts[2]).cast(pa.large_binary())
+    text = pa.array(rows["text"].str.replace("\r", "").str.strip(), TEXT)
+    author = pa.array(rows["author_id"].str.lower().fillna(""), TEXT)
+    time = pa.array(rows["created_at"].dt.floor("s")).cast(pa.int64()).cast(TEXT).fill_null("")
+    content = concatenated(text, "\0", author, "\0", time).cast(pa.large_binary())
     digests = [blake2b(each, digest_size=8).hexdigest() for each in content.to_pylist()]
     return table.assign(post_id=table["post_id"].fillna("post-" + pd.Series(digests, rows.index, "str")))

@@ -31,6 +31,10 @@ _DUMP_SUFFIXES = (".json", ".jsonl", ".ndjson", ".js", ".csv", ".tsv", ".xlsx", 
 class Input:
     """Posts to read. Wherever the API takes one, a path, a DataFrame or a `Corpus` will do.
 
+    >>> table = pd.DataFrame({"said": ["Herons again"]})
+    >>> profiler.read(profiler.Input(table, columns={"text": "said"})).posts["text"].tolist()
+    ['Herons again']
+
     Attributes:
         columns: The input's own name for a column of the posts table, such as `{"text": "body"}`.
         follows: A table of `follower_id` and `followee_id`. By default, a `follows.csv` beside the posts.
@@ -207,5 +211,10 @@ def _apart(sources: list[Source], path: Path, output: str | Path | None) -> list
 
 
 def read(input: InputLike) -> Corpus:
-    """Read PAN XML or a dump. `read(path).posts` is the posts table."""
+    """Read PAN XML or a dump into a `Corpus`, whose `posts` is the posts table.
+
+    >>> corpus = profiler.read("examples/tweets.csv")
+    >>> len(corpus.posts), len(corpus.authors)
+    (62, 7)
+    """
     return Opened(input).corpus.with_post_languages()

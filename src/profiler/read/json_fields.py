@@ -27,15 +27,15 @@ _FAULTS = (ValueError, msgspec.MsgspecError, RecursionError)
 
 
 @dataclass
-class _Node:
+class _Wanted:
     """The wanted part of a JSON value."""
 
-    children: dict[str, "_Node"] = field(default_factory=dict)
+    children: dict[str, "_Wanted"] = field(default_factory=dict)
 
-    def at(self, path: str) -> "_Node":
+    def at(self, path: str) -> "_Wanted":
         node = self
         for key, selector in _STEP.findall(path):
-            node = node.children.setdefault(key, _Node())
+            node = node.children.setdefault(key, _Wanted())
             if "=" in selector:
                 node.at(selector.partition("=")[0])
         return node
@@ -74,7 +74,7 @@ def _select(items: Any, selector: str) -> Any:
     return matching[0] if matching else None
 
 
-class _Follower:
+class _PathReader:
     """Follows paths through a batch of posts, a step at a time for all, leaving behind those without a value."""
 
     def __init__(self, posts: list[Any]) -> None:
@@ -134,13 +134,15 @@ def _fill_in(fields: Fields, record: Any, posts: list[Any]) -> None:
             continue
         for post, held, named in zip(posts, _get(posts, key), _get(posts, f"{key}_id"), strict=True):
             if isinstance(held, list):
-                filled = [_merged(stub, known.get(str(id_))) for stub, id_ in zip(held, _get(held, "id"), strict=True)]
+                filled = [
+                    _completed(stub, known.get(str(id_))) for stub, id_ in zip(held, _get(held, "id"), strict=True)
+                ]
                 setattr(post, _attribute(key), filled)
             elif held is None and isinstance(post, msgspec.Struct):
                 setattr(post, _attribute(key), known.get(str(named)))
 
 
-def _merged(stub: Any, entry: Any) -> Any:
+def _completed(stub: Any, entry: Any) -> Any:
     if isinstance(stub, msgspec.Struct) and entry is not None:
         for name in stub.__struct_fields__:
             if getattr(stub, name) is None:
@@ -149,10 +151,10 @@ def _merged(stub: Any, entry: Any) -> Any:
 
 
 def _record_type(fields: Fields, paths: Iterable[str], flat: Iterable[str]) -> Any:
-    post = _Node({key: _Node() for key in flat})
+    post = _Wanted({key: _Wanted() for key in flat})
     for path in [*paths, *(f"{key}{ending}" for key in fields.includes.values() for ending in (".id", "_id"))]:
         post.at(path)
-    record = _Node(dict(post.children) | {key: _Node() for key in fields.notices if key not in post.children})
+    record = _Wanted(dict(post.children) | {key: _Wanted() for key in fields.notices if key not in post.children})
     record.children |= dict.fromkeys(fields.envelopes, post)
     for source, key in fields.includes.items():
         record.at(source).children = post.at(key).children
@@ -169,12 +171,12 @@ def _decode(
             decoded.extend(pending)
         except _FAULTS:
             row = len(decoded)
-            decoded.append(_mended(decoder, raw[row], source, lines[row]))
+            decoded.append(_decode_leniently(decoder, raw[row], source, lines[row]))
             kept[row] = decoded[row] is not None
     return decoded if kept.all() else [record for record in decoded if record is not None], lines[kept]
 
 
-def _mended(decoder: msgspec.json.Decoder[Any], raw: bytes, source: Source, line: int) -> Any:
+def _decode_leniently(decoder: msgspec.json.Decoder[Any], raw: bytes, source: Source, line: int) -> Any:
     """A record with the lone surrogates or NaN that Python writes and strict JSON forbids, or else None."""
     raw = raw.strip(b" \t\r\n,").removeprefix(b"\xef\xbb\xbf")
     if not raw:
@@ -222,10 +224,10 @@ def json_columns(
     def tables() -> Iterator[pa.Table]:
         for raw, lines in records(source):
             posts, lines = _open_envelopes(fields, *_decode(decoder, raw, lines, source))
-            follower = _Follower(posts)
-            columns = {path: column for path in steps if (column := follower.column(steps[path])) is not None}
+            reader = _PathReader(posts)
+            columns = {path: column for path in steps if (column := reader.column(steps[path])) is not None}
             if fields.notices:
-                columns[NOTICE] = np.any([follower.has(key) for key in fields.notices], axis=0)
+                columns[NOTICE] = np.any([reader.has(key) for key in fields.notices], axis=0)
             yield pa.table(columns | {_LINE: lines})
 
     # Blocks are small, so that their objects stay in the processor's cache. What follows is faster on large batches.

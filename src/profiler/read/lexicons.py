@@ -22,7 +22,11 @@ _NUMBER = re.compile(r"[-+]?\d*\.?\d+")
 
 
 def package_file(package: str, name: str) -> Path:
-    """A data file of an installed package, such as its word list, found without importing the package."""
+    """The path of a data file in an installed package, such as its word list, found without importing the package.
+
+    >>> profiler.package_file("vaderSentiment", "vader_lexicon.txt").is_file()
+    True
+    """
     spec = find_spec(package)
     if spec is None or spec.origin is None:
         raise ProfilerError(f"The word list of {package} is missing. Install it with `pip install {package}`.")
@@ -30,9 +34,13 @@ def package_file(package: str, name: str) -> Path:
 
 
 def read_lexicon(path: str | Path) -> pd.DataFrame:
-    """A table of weights for `Lexicon`, with a row for each term and a column for each category.
+    """Read a file into a table of weights for `Lexicon`, with a row for each term and a column for each category.
 
     In a plain table a column of numbers or of marks is a category, and so is each value in a column of text.
+
+    >>> pd.DataFrame({"word": ["heron", "tram"], "category": ["bird", "vehicle"]}).to_csv("words.csv", index=False)
+    >>> profiler.read_lexicon("words.csv").loc["heron"].to_dict()
+    {'bird': 1.0, 'vehicle': 0.0}
     """
     reading = Reading()
     source = one_source(path, reading)
@@ -74,7 +82,7 @@ def _table(source: Source) -> pd.DataFrame:
     found = tables.table_columns(source, {*_TERM_NAMES, *_CATEGORY_NAMES, "valence"}, lambda names: len(names) > 1)
     batches = [pa.table({name: trimmed(cells) for name, cells in columns.items()}).to_pandas() for columns, _ in found]
     table = pd.concat(batches, ignore_index=True) if batches else pd.DataFrame({"term": []}, dtype="str")
-    term = _named(table, _TERM_NAMES) or table.columns[0]
+    term = tables.find_column(table, _TERM_NAMES) or table.columns[0]
     return table[[term, *table.columns.drop(term)]].dropna(subset=term)
 
 
@@ -92,13 +100,12 @@ def _headless(source: Source, width: int, numeric: bool) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=names, dtype="str")
 
 
-def _named(table: pd.DataFrame, spellings: tuple[str, ...]) -> str | None:
-    plain = {tables.plain_name(name): name for name in table}
-    return next((plain[spelling] for spelling in spellings if spelling in plain), None)
-
-
 def _weights(table: pd.DataFrame, source: Source) -> pd.DataFrame:
-    terms, category, weight = table.iloc[:, 0], _named(table, _CATEGORY_NAMES), _named(table, _WEIGHT_NAMES)
+    terms, category, weight = (
+        table.iloc[:, 0],
+        tables.find_column(table, _CATEGORY_NAMES),
+        tables.find_column(table, _WEIGHT_NAMES),
+    )
     if category and weight:
         return _wide(
             pd.DataFrame({"term": terms, "category": table[category], "weight": numbers_of(table[weight])}), source

@@ -8,7 +8,6 @@ from itertools import groupby, islice
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from lxml import etree
 
 from profiler.corpus.corpus import Corpus
@@ -16,6 +15,7 @@ from profiler.corpus.languages import ISO_CODES
 from profiler.corpus.posts import TEXT, posts_table
 from profiler.errors import ProfilerError
 from profiler.read.sources import Source
+from profiler.read.values import concatenated
 from profiler.support.arrays import offsets_of
 
 MOST_XML_BYTES = 16 * 2**20
@@ -172,9 +172,7 @@ def read_authors(files: Sequence[AuthorFile]) -> Corpus:
     owners = np.repeat(np.arange(len(files)), sizes)
     numbers = pa.array(np.arange(len(texts)) - offsets_of(sizes)[owners] + 1).cast(TEXT)
     columns = {"author_id": ids.take(owners), "lang": langs.take(owners), "text": pa.array(texts, TEXT)}
-    columns["post_id"] = pc.binary_join_element_wise(
-        columns["lang"], columns["author_id"], numbers, pa.scalar("/", TEXT)
-    )
+    columns["post_id"] = concatenated(columns["lang"], "/", columns["author_id"], "/", numbers)
     authors = pa.table(
         {"author_id": ids, "lang": langs, "reason": pa.array(reasons, TEXT), "genre": pa.array(genres, TEXT)}
     ).to_pandas(use_threads=False)

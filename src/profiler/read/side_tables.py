@@ -9,7 +9,7 @@ import pyarrow as pa
 from profiler.errors import ProfilerError, listed
 from profiler.read.ids import exact_ids, mark_rounded
 from profiler.read.sources import Reading, Source, find_sources
-from profiler.read.tables import plain_name, table_columns
+from profiler.read.tables import find_column, plain_name, table_columns
 from profiler.read.times import read_times
 from profiler.read.values import trimmed
 
@@ -29,16 +29,13 @@ def side_table(source: Source, names: Mapping[str, Sequence[str]]) -> pd.DataFra
     """
     batches = []
     expected = {plain_name(spelling) for spellings in names.values() for spelling in spellings}
-    for columns, lines in table_columns(
-        source, expected, lambda header: any(plain_name(n) in expected for n in header)
-    ):
-        plain, found = {plain_name(name): column for name, column in columns.items()}, {}
+    for columns, lines in table_columns(source, expected, lambda header: bool(find_column(header, expected))):
+        found = {}
         for name, spellings in names.items():
-            column = next((plain[each] for each in map(plain_name, spellings) if each in plain), None)
-            if column is None:
-                raise ProfilerError(
-                    f"{source.name} needs the columns {' and '.join(names)}. It has: {listed(columns, 9)}."
-                )
+            if (theirs := find_column(columns, spellings)) is None:
+                needed = " and ".join(names)
+                raise ProfilerError(f"{source.name} needs the columns {needed}. It has: {listed(columns, 9)}.")
+            column = columns[theirs]
             if name == "date":
                 found[name] = read_times(column, source.reading.date_order, source.name)
             else:
@@ -54,6 +51,10 @@ def read_table(path: str | Path, names: Mapping[str, Sequence[str]], date_order:
     """Some columns of a user's table, read as carefully as posts are. `names` gives each one's possible spellings.
 
     A column whose name ends in `_id` holds exact ids, and one called `date` UTC times. Bad rows are reported.
+
+    >>> pd.DataFrame({"User": ["ann"], "Day": ["14/02/2023"]}).to_csv("days.csv", index=False)
+    >>> profiler.read_table("days.csv", {"author_id": ["user"], "date": ["day"]}).astype(str).to_numpy().tolist()
+    [['ann', '2023-02-14 00:00:00+00:00']]
     """
     reading = Reading(date_order=date_order)
     table = side_table(one_source(path, reading), names)

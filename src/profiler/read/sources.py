@@ -72,7 +72,10 @@ class Reading:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """One file of an input.
+    """One file of an input, as a `Reader` gets it: its name, and its bytes or text whatever their compression.
+
+    >>> def recognises(source: profiler.Source) -> bool:
+    ...     return source.suffix == ".log" and source.head_text.startswith("chirp")
 
     Attributes:
         name: Its path, for messages.
@@ -210,6 +213,10 @@ def printable(name: str) -> str:
     return name if name.isascii() else name.translate({0xDC00 + byte: byte for byte in range(128, 256)})
 
 
+def _open_file(path: str) -> IO[bytes]:
+    return open(path, "rb")  # noqa: PTH123 (pathlib is slow over thousands of files)
+
+
 def _hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "__MACOSX"
 
@@ -270,6 +277,6 @@ def find_sources(path: Path, reading: Reading) -> list[Source]:
                 name = f"{printable(file)}/{member.filename}"
                 add(name, parts + inside, file, partial(archive.open, member), member.file_size)
         else:
-            add(printable(file), parts, file, partial(open, file, "rb"), None)
+            add(printable(file), parts, file, partial(_open_file, file), None)
     sources.sort(key=lambda source: (source.parts[:-1], source.stem, source.parts[-1]))
     return sources

@@ -22,11 +22,9 @@ from profiler.read.values import cell_text
 from profiler.support.arrays import Array
 from profiler.support.files import DAMAGE
 
-EXCEL, PARQUET, DELIMITED = (
-    (".xlsx", ".xlsm", ".xls", ".ods"),
-    (".parquet", ".pq"),
-    (".csv", ".tsv", ".tab", ".txt", ""),
-)
+EXCEL = (".xlsx", ".xlsm", ".xls", ".ods")
+PARQUET = (".parquet", ".pq")
+DELIMITED = (".csv", ".tsv", ".tab", ".txt", "")
 MOST_TITLE_ROWS = 30
 MOST_SHEET_CELLS = 100_000_000
 MOST_FILE_BYTES = 4 * 2**30  # For Excel and for compressed Parquet, which are read whole.
@@ -41,6 +39,12 @@ _SHEET_SIZE = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
 def plain_name(name: str) -> str:
     """A column's name without its letter case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", name.lower())
+
+
+def find_column(names: Iterable[str], spellings: Iterable[str]) -> str | None:
+    """The name that matches the earliest of `spellings`, whatever its letter case, spaces and punctuation."""
+    plain = {plain_name(name): name for name in names}
+    return next((plain[each] for each in map(plain_name, spellings) if each in plain), None)
 
 
 @dataclass(frozen=True)
@@ -123,15 +127,22 @@ def _parquet(source: Source) -> Iterator[Any]:
         )
 
 
-def _parquet_batches(source: Source) -> Iterator[pa.RecordBatch]:
-    with _parquet(source) as file:
-        yield from file.iter_batches(BATCH_ROWS)
-
-
 def _flattened(table: pa.Table) -> pa.Table:
     while any(pa.types.is_struct(kind) for kind in table.schema.types):
         table = table.flatten()
     return table
+
+
+def _parquet_columns(source: Source) -> Iterator[tuple[Columns, Array]]:
+    line = 1
+    try:
+        with _parquet(source) as file:
+            for batch in file.iter_batches(BATCH_ROWS):
+                table = _flattened(pa.table(batch))
+                names = [name for name in table.column_names if not name.startswith("__index")]
+                yield {name: table[name].combine_chunks() for name in names}, np.arange(line, line := line + len(table))
+    except (pa.ArrowException, OSError) as error:
+        source.skip(line, f"the rest of the file is damaged ({error})")
 
 
 def column_names(source: Source, expected: Collection[str]) -> list[str]:
@@ -153,16 +164,7 @@ def table_columns(
 ) -> Iterator[tuple[Columns, Array]]:
     """Batches of columns by name, with each row's line. Of a workbook, every sheet whose header is `wanted`."""
     if source.suffix in PARQUET:
-        line = 1
-        try:
-            for batch in _parquet_batches(source):
-                table = _flattened(pa.table(batch))
-                columns = {
-                    name: table[name].combine_chunks() for name in table.column_names if not name.startswith("__index")
-                }
-                yield columns, np.arange(line, line := line + len(table))
-        except (pa.ArrowException, OSError) as error:
-            source.skip(line, f"the rest of the file is damaged ({error})")
+        yield from _parquet_columns(source)
     elif source.suffix in EXCEL:
         for sheet in _sheets(source):
             header = _header(sheet, expected)

@@ -14,41 +14,13 @@ from profiler.errors import counted
 from profiler.read.fields import Columns
 from profiler.read.ids import ID_COLUMNS, exact_ids, id_in_link
 from profiler.read.times import UnclearDates, read_times, shown_order
-from profiler.read.values import (
-    as_text,
-    counts,
-    flags,
-    joined,
-    null_where,
-    stated,
-    to_array,
-    trimmed,
-    without_surrogates,
-)
+from profiler.read.values import among, as_text, counts, flags, joined, null_where, stated, to_arrow, trimmed
 from profiler.support.parallel import in_parallel
 
 logger = logging.getLogger(__name__)
 
 CHUNK_ROWS = 100_000
 _INSTEAD = {"post_id": "made-up ids stand in", "author_id": "handles, or else made-up ids, stand in"}
-
-
-def to_arrow(batch: pd.DataFrame | pa.Table) -> pa.Table:
-    """A table in Arrow, whatever Python values its columns hold. A dict's keys become columns such as `user.id`."""
-    if isinstance(batch, pa.Table):
-        return batch
-    columns: dict[str, pa.Array] = {}
-    for name, column in batch.items():
-        if column.dtype == object:
-            cells = column.where(column.notna(), None)
-            if any(isinstance(cell, dict) for cell in cells):
-                inner = pd.DataFrame([cell if isinstance(cell, dict) else {} for cell in cells], dtype=object)
-                nested = to_arrow(inner.add_prefix(f"{name}."))
-                columns |= dict(zip(nested.column_names, nested.columns, strict=True))
-            columns[str(name)] = to_array([without_surrogates(c) if isinstance(c, str) else c for c in cells])
-        else:
-            columns[str(name)] = pa.array(column)
-    return pa.table(columns)
 
 
 def tidy(
@@ -79,7 +51,7 @@ def _tidied(found: Columns, where: str, twitter: bool, date_order: str | None) -
     typed = in_parallel(lambda name: _typed(name, found[name], where, date_order), names, "Reading")
     columns = dict(zip(names, typed, strict=True)) | _ids(found, where)
     if "repost_of_id" in found:  # Even a ruined id says that the row is a repost.
-        named = _reference(stated(found["repost_of_id"])).is_valid()
+        named = _other_post(stated(found["repost_of_id"])).is_valid()
         columns["is_repost"] = pc.or_(columns["is_repost"].fill_null(False), named) if "is_repost" in columns else named
     posts = posts_table(columns, twitter=twitter)
     posts["lang"] = language_codes(posts["lang"])
@@ -91,9 +63,9 @@ def _tidied(found: Columns, where: str, twitter: bool, date_order: str | None) -
     return pd.concat([posts, pa.table(labels).to_pandas()], axis=1) if labels else posts
 
 
-def _reference(ids: pa.Array) -> pa.Array:
+def _other_post(ids: pa.Array) -> pa.Array:
     """An id of another post, where tools write 0, -1 or False for none."""
-    return null_where(ids, pc.is_in(ids, pa.array(["0", "0.0", "-1", "False", "false", "FALSE"], TEXT)))
+    return null_where(ids, among(ids, "0", "0.0", "-1", "False", "false", "FALSE"))
 
 
 def _ids(found: Columns, where: str) -> Columns:
@@ -101,15 +73,15 @@ def _ids(found: Columns, where: str) -> Columns:
     for name in (name for name in ID_COLUMNS if name in found):
         ids, ruined = exact_ids(found[name])
         if name == "post_id" and "url" in found and ids.null_count:
-            ids = pc.coalesce(ids, id_in_link(as_text(found["url"])))
+            ids = pc.coalesce(ids, id_in_link(found["url"]))
         if lost := pc.sum(pc.and_(ruined, ids.is_null())).as_py():
             instead = _INSTEAD.get(name, "they are left empty")
             logger.warning(
                 "%s: a spreadsheet or a float rounded %s in %s, so %s.", where, counted(lost, "id"), name, instead
             )
-        columns[name] = ids if name in _INSTEAD else _reference(ids)
+        columns[name] = ids if name in _INSTEAD else _other_post(ids)
     if "post_id" not in columns and "url" in found:
-        columns["post_id"] = id_in_link(as_text(found["url"]))
+        columns["post_id"] = id_in_link(found["url"])
     return columns
 
 

@@ -10,13 +10,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from profiler.corpus.posts import TIME
+from profiler.corpus.posts import TEXT, TIME
 from profiler.errors import ProfilerError
-from profiler.read.values import stated
+from profiler.read.values import concatenated, stated
 
-_MONTHS = pa.array(
-    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"], pa.large_string()
-)
+_MONTHS = pa.array(["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"], TEXT)
 _DAY_AND_MONTH = r"^(\d{1,2})[./ -] ?(\d{1,2})[./ -] ?(\d{4}|\d{2})\b,?(.*)$"
 _ZONE_NAME = re.compile(r"\d(?: ?[AP]M)? +(?!(?:UTC|GMT|Z|[AP]M)\b)([A-Z]{2,5}|[A-Z][a-z]+ .*Time)(?: \d{4})?$")
 _EXCEL_EPOCH_DAYS = 25569
@@ -62,13 +60,12 @@ def _twitter_times(text: pa.Array) -> pa.Array:
     """`Tue Feb 14 09:15:07 +0000 2023`, rearranged as ISO: `strptime` is slower, and depends on the locale."""
 
     def part(start: int, end: int) -> pa.Array:
-        return pc.binary_slice(text.view(pa.large_binary()), start, end).cast(pa.large_string())
+        return pc.binary_slice(text.view(pa.large_binary()), start, end).cast(TEXT)
 
-    month = pc.utf8_lpad(pc.add(pc.index_in(part(4, 7), _MONTHS), 1).cast(pa.large_string()), 2, "0")
+    month = pc.utf8_lpad(pc.add(pc.index_in(part(4, 7), _MONTHS), 1).cast(TEXT), 2, "0")
     if month.null_count > text.null_count:
         raise pa.ArrowInvalid
-    day = pc.binary_join_element_wise(part(26, 40), month, part(8, 19), pa.scalar("-", pa.large_string()))
-    return pc.binary_join_element_wise(day, part(20, 25), pa.scalar("", pa.large_string())).cast(TIME)
+    return concatenated(part(26, 40), "-", month, "-", part(8, 19), part(20, 25)).cast(TIME)
 
 
 def _any_times(text: pd.Series, date_order: str | None, where: str) -> pd.Series:

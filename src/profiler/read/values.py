@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
@@ -9,15 +10,15 @@ from typing import Any
 
 import msgspec
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from profiler.corpus.posts import TEXT
 
-_NOTHING = pa.array(["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n"], TEXT)
-_YES = pa.array(["1", "1.0", "true", "t", "yes", "y", "verdadero", "wahr", "vrai"], TEXT)
+_NOTHING = ("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n")
+_YES = ("1", "1.0", "true", "t", "yes", "y", "verdadero", "wahr", "vrai")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_SCALE = {"": 1, "k": 1e3, "m": 1e6}
 
 
 def without_surrogates(text: str) -> str:
@@ -34,6 +35,24 @@ def to_array(values: Sequence[Any]) -> pa.Array:
         with suppress(OverflowError):
             return pa.array(values, pa.int64() if kinds == {int} else pa.bool_())
     return pa.array(list(map(cell_text, values)), TEXT)
+
+
+def to_arrow(batch: pd.DataFrame | pa.Table) -> pa.Table:
+    """A table in Arrow, whatever Python values its columns hold. A dict's keys become columns such as `user.id`."""
+    if isinstance(batch, pa.Table):
+        return batch
+    columns: dict[str, pa.Array] = {}
+    for name, column in batch.items():
+        if column.dtype == object:
+            cells = column.where(column.notna(), None)
+            if any(isinstance(cell, dict) for cell in cells):
+                inner = pd.DataFrame([cell if isinstance(cell, dict) else {} for cell in cells], dtype=object)
+                nested = to_arrow(inner.add_prefix(f"{name}."))
+                columns |= dict(zip(nested.column_names, nested.columns, strict=True))
+            columns[str(name)] = to_array([without_surrogates(c) if isinstance(c, str) else c for c in cells])
+        else:
+            columns[str(name)] = pa.array(column)
+    return pa.table(columns)
 
 
 def cell_text(value: Any) -> str | None:
@@ -60,6 +79,22 @@ def as_text(column: pa.Array) -> pa.Array:
     return column.cast(TEXT)
 
 
+def captured(text: pa.Array, pattern: str) -> pa.Array:
+    """What the pattern's one named group matches in each text, or null."""
+    return pc.struct_field(pc.extract_regex(text, pattern), 0)
+
+
+def concatenated(*parts: pa.Array | str) -> pa.Array:
+    """The parts of each row joined into one text. Null where any part is."""
+    texts = [pa.scalar(part, TEXT) if isinstance(part, str) else part for part in (*parts, "")]
+    return pc.binary_join_element_wise(*texts)
+
+
+def among(text: pa.Array, *values: str) -> pa.Array:
+    """A mask of the texts that are one of `values`."""
+    return pc.is_in(text, pa.array(values, TEXT))
+
+
 def null_where(column: pa.Array, mask: pa.Array) -> pa.Array:
     """The column, with null where the mask is true."""
     return pc.if_else(mask.fill_null(False), pa.scalar(None, column.type), column) if pc.any(mask).as_py() else column
@@ -79,12 +114,12 @@ def stated(column: pa.Array) -> pa.Array:
     column = trimmed(column)
     if column.null_count == len(column) or pc.min(pc.binary_length(column)).as_py() > 4:
         return column
-    return null_where(column, pc.is_in(pc.ascii_lower(column), _NOTHING))
+    return null_where(column, among(pc.ascii_lower(column), *_NOTHING))
 
 
 def flags(column: pa.Array) -> pa.Array:
     """True where a cell says yes."""
-    return column if column.type == pa.bool_() else pc.is_in(pc.ascii_lower(trimmed(column)), _YES)
+    return column if column.type == pa.bool_() else among(pc.ascii_lower(trimmed(column)), *_YES)
 
 
 def counts(column: pa.Array) -> pa.Array:
@@ -97,28 +132,24 @@ def counts(column: pa.Array) -> pa.Array:
     parts = pc.extract_regex(
         pc.replace_substring(text, ",", "."), r"^\+?(?P<number>\d{1,12}(?:\.\d+)?(?:e\+?0?\d)?) ?(?P<unit>[km]?)$"
     )
-    scale = pa.array(list(_SCALE.values())).take(
-        pc.index_in(pc.struct_field(parts, "unit"), pa.array(list(_SCALE), TEXT))
-    )
-    return pc.round(pc.multiply(pc.struct_field(parts, "number").cast(pa.float64()), scale)).cast(
-        pa.int64(), safe=False
-    )
+    number, unit = parts.flatten()
+    scale = pc.if_else(among(unit, "m"), 1e6, pc.if_else(among(unit, "k"), 1e3, 1.0))
+    return pc.round(pc.multiply(number.cast(pa.float64()), scale)).cast(pa.int64(), safe=False)
 
 
 def joined(tables: Sequence[pa.Table]) -> dict[str, pa.Array]:
     """The tables' columns end to end, with null where one lacks a column. One whose type differs becomes text."""
-    columns = {}
-    held = [dict(zip(table.column_names, table.columns, strict=True)) for table in tables]
-    for name in dict.fromkeys(name for each in held for name in each):
-        kinds = {each[name].type for each in held if name in each}
-        kind = TEXT if len(kinds) > 1 else kinds.pop()
-        chunks = [
-            chunk
-            for each, table in zip(held, tables, strict=True)
-            for chunk in (each[name].chunks if name in each else [pa.nulls(len(table), kind)])
-        ]
-        columns[name] = pa.concat_arrays([chunk if chunk.type == kind else as_text(chunk) for chunk in chunks])
-    return columns
+    kinds = defaultdict[str, set[pa.DataType]](set)
+    for field in (field for table in tables for field in table.schema):
+        kinds[field.name].add(field.type)
+    for name in [name for name in kinds if len(kinds[name]) > 1]:
+        tables = [_with_text(table, name) if name in table.column_names else table for table in tables]
+    whole = pa.concat_tables(tables, promote_options="default") if tables else pa.table({})
+    return {name: column.combine_chunks() for name, column in zip(whole.column_names, whole.columns, strict=True)}
+
+
+def _with_text(table: pa.Table, name: str) -> pa.Table:
+    return table.set_column(table.column_names.index(name), name, as_text(table[name].combine_chunks()))
 
 
 def matching_names(names: Iterable[str], patterns: Sequence[str]) -> list[str]:

@@ -31,7 +31,7 @@ def _iso(times: pd.Series) -> pd.Series:
     return seconds.to_pandas().set_axis(times.index).str.replace(" ", "T") + "Z"
 
 
-def _spelled(numbers: Array) -> pa.Array:
+def _as_text(numbers: Array) -> pa.Array:
     text = pa.array(numbers, mask=~np.isfinite(numbers)).cast(TEXT)
     whole = pc.utf8_is_digit(pc.utf8_ltrim(text, "-"))  # Arrow leaves out the point that tells a reader "float".
     if not whole.true_count:
@@ -42,10 +42,10 @@ def _spelled(numbers: Array) -> pa.Array:
 @cache
 def _every_score() -> tuple[Array, pa.Array]:
     scores = np.arange(10**DECIMALS + 1) / 10**DECIMALS
-    return scores, _spelled(scores)
+    return scores, _as_text(scores)
 
 
-def spelled_numbers(column: pd.Series) -> pa.Array:
+def numbers_as_text(column: pd.Series) -> pa.Array:
     """Floats as text, and null where they are not finite."""
     # Most are rounded scores, and looking those up is several times faster than spelling them.
     numbers, (scores, spelled) = column.to_numpy(na_value=np.nan), _every_score()
@@ -53,4 +53,4 @@ def spelled_numbers(column: pd.Series) -> pa.Array:
     places = (np.where(missing, 0, numbers).clip(0, 1) * 10**DECIMALS).round().astype(np.int32)
     if ((scores[places] == numbers) | missing).all():
         return spelled.take(pa.array(places, mask=missing))
-    return _spelled(numbers)
+    return _as_text(numbers)

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from profiler.corpus.posts import TEXT
 from profiler.support.parallel import in_parallel
 from profiler.support.shielding import SHIELDED
-from profiler.write.cells import batches, spelled_numbers, with_text_times
+from profiler.write.cells import batches, numbers_as_text, with_text_times
 
 _NEGATIVE = r"^-\d{1,11}(\.\d+)?$"
 
@@ -38,7 +38,7 @@ def _shielded(table: pd.DataFrame) -> pd.DataFrame:
 
 def _csv_cells(column: pd.Series) -> pa.Array:
     if column.dtype.kind == "f":
-        return spelled_numbers(column)
+        return numbers_as_text(column)
     text = column.astype("str")
     quoted = text.str.contains('[",\r\n]', na=False)
     return pa.array(text.mask(quoted, '"' + text[quoted].str.replace('"', '""') + '"') if quoted.any() else text, TEXT)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from profiler.corpus.posts import TEXT
 from profiler.support.parallel import in_parallel
-from profiler.write.cells import batches, spelled_numbers, with_text_times
+from profiler.write.cells import batches, numbers_as_text, with_text_times
 
 
 def _json_objects(fields: dict[str, pa.Array]) -> pa.Array:
@@ -25,7 +25,7 @@ def _json_objects(fields: dict[str, pa.Array]) -> pa.Array:
 
 def _json_values(column: pd.Series) -> pa.Array:
     if column.dtype == float:
-        return spelled_numbers(column)
+        return numbers_as_text(column)
     lines = msgspec.json.Encoder().encode_lines(column.to_numpy(object, na_value=None).tolist())
     return pc.split_pattern(pa.array([lines[:-1]], pa.large_binary()).view(TEXT), "\n").flatten()
 

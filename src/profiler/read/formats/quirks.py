@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 from profiler.corpus.posts import TEXT
 from profiler.errors import ProfilerError
 from profiler.read.fields import Columns, Fields
-from profiler.read.ids import exact_ids, id_in_link, time_in_id
+from profiler.read.ids import ID_COLUMNS, exact_ids, id_in_link, time_in_id
 from profiler.read.json_fields import json_columns
 from profiler.read.sources import Source
 from profiler.read.times import read_times
-from profiler.read.values import as_text, flags, null_where, stated
+from profiler.read.values import among, as_text, captured, concatenated, flags, null_where, stated
 from profiler.support.shielding import SHIELDED, UNSHIELD
 
 
@@ -22,29 +22,16 @@ def _get(columns: Columns, name: str) -> pa.Array:
     return as_text(columns[name]) if name in columns else pa.nulls(len(columns["text"]), TEXT)
 
 
-def _join(*parts: pa.Array | str) -> pa.Array:
-    texts = [pa.scalar(part, TEXT) if isinstance(part, str) else part for part in (*parts, "")]
-    return pc.binary_join_element_wise(*texts)
-
-
-def _group(column: pa.Array, pattern: str) -> pa.Array:
-    return pc.struct_field(pc.extract_regex(column, pattern), 0)
-
-
-def _among(column: pa.Array, *values: str) -> pa.Array:
-    return pc.is_in(column, pa.array(values, TEXT))
-
-
 def table(columns: Columns, source: Source) -> None:
     """A time of day may have a column beside the date's, and a repost may be marked by a word."""
     day, clock = stated(_get(columns, "created_at")), stated(_get(columns, "clock"))
     apart = pc.and_(pc.match_substring_regex(clock, r"^\d{1,2}:\d\d"), pc.invert(pc.match_substring(day, ":")))
     if pc.any(apart).as_py():
-        columns["created_at"] = pc.if_else(apart.fill_null(False), _join(day, " ", clock), day)
+        columns["created_at"] = pc.if_else(apart.fill_null(False), concatenated(day, " ", clock), day)
     if "is_repost" not in columns:
         # A column called `retweet` may hold a count, so only words are believed.
         said = pc.ascii_lower(pc.coalesce(_get(columns, "kind"), _get(columns, "retweet")))
-        columns["is_repost"] = _among(said, "retweet", "repost", "true")
+        columns["is_repost"] = among(said, "retweet", "repost", "true")
 
 
 def posts_table(columns: Columns, source: Source) -> None:
@@ -71,7 +58,7 @@ def twarc_csv(columns: Columns, source: Source) -> None:
     columns["text"] = pc.replace_substring(_get(columns, "text"), "\\n", "\n")
     for name, kind in (("repost_of_id", "retweeted"), ("reply_to_id", "replied_to"), ("quote_of_id", "quoted")):
         if name not in columns and "references" in columns:
-            columns[name] = _group(_get(columns, "references"), rf"{kind}\W+id\W+(?P<id>\d+)")
+            columns[name] = captured(_get(columns, "references"), rf"{kind}\W+id\W+(?P<id>\d+)")
 
 
 def twint(columns: Columns, source: Source) -> None:
@@ -85,8 +72,8 @@ def twint(columns: Columns, source: Source) -> None:
     ids = pc.coalesce(id_in_link(_get(columns, "url")), exact_ids(_get(columns, "post_id"))[0])
     own_id = pc.if_else(reposts, pc.coalesce(exact_ids(_get(columns, "post_id"))[0], ids), ids)
     times = time_in_id(own_id)
-    offset = _group(_get(columns, "offset"), r"^(?P<offset>[+-]\d{4})$").fill_null("")
-    local = null_where(_join(_get(columns, "day"), " ", _get(columns, "clock"), offset), times.is_valid())
+    offset = captured(_get(columns, "offset"), r"^(?P<offset>[+-]\d{4})$").fill_null("")
+    local = null_where(concatenated(_get(columns, "day"), " ", _get(columns, "clock"), offset), times.is_valid())
     columns["created_at"] = pc.coalesce(
         times, read_times(local, source.reading.date_order, source.name).cast(times.type)
     )
@@ -95,7 +82,7 @@ def twint(columns: Columns, source: Source) -> None:
 
 def rtweet(columns: Columns, source: Source) -> None:
     """Every id has an `x` in front, and R on Windows wrote emoji as `<U+0001F602>`."""
-    for name in ("post_id", "author_id", "repost_of_id", "repost_of_author", "reply_to_id", "quote_of_id"):
+    for name in ID_COLUMNS:
         columns[name] = pc.replace_substring_regex(_get(columns, name), r"^x(\d+|NA)$", r"\1")
     text = _get(columns, "text")
     if pc.any(pc.match_substring(text, "<U+")).as_py():
@@ -153,18 +140,20 @@ def jetstream(columns: Columns, source: Source) -> None:
     """Only new posts and reposts are posts. Their ids are put together from three fields."""
     collection = _get(columns, "collection")
     posts = pc.and_(
-        _among(_get(columns, "operation"), "create"), _among(collection, "app.bsky.feed.post", "app.bsky.feed.repost")
+        among(_get(columns, "operation"), "create"), among(collection, "app.bsky.feed.post", "app.bsky.feed.repost")
     )
     columns["skip"] = pc.invert(posts)
-    columns["post_id"] = _join("at://", _get(columns, "author_id"), "/", collection, "/", _get(columns, "rkey"))
-    columns["repost_of_author"] = _group(_get(columns, "repost_of_id"), "^at://(?P<did>[^/]+)")
+    columns["post_id"] = concatenated("at://", _get(columns, "author_id"), "/", collection, "/", _get(columns, "rkey"))
+    columns["repost_of_author"] = captured(_get(columns, "repost_of_id"), "^at://(?P<did>[^/]+)")
 
 
 def bluesky_feed(columns: Columns, source: Source) -> None:
     """On a repost, `post` is the original."""
     reposter, original = _get(columns, "reposter"), _get(columns, "post_id")
     own = reposter.is_null()
-    columns["post_id"] = pc.coalesce(_get(columns, "repost_uri"), _join(reposter, "/repost/", original), original)
+    columns["post_id"] = pc.coalesce(
+        _get(columns, "repost_uri"), concatenated(reposter, "/repost/", original), original
+    )
     columns["repost_of_id"] = null_where(original, own)
     columns["repost_of_author"] = null_where(_get(columns, "original_author"), own)
     for name in ("reply_to_id", "quote_of_id"):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from profiler.plugins.declarations import Reader
 from profiler.read.fields import Fields
+from profiler.read.formats.generic import USUAL_NAMES
 
 if TYPE_CHECKING:
     from profiler.read.sources import Source
@@ -54,22 +55,23 @@ V1 = Fields(
     adjust=_QUIRKS + "twitter_v1",
 ).reader("twitter-v1", description="Twitter API v1.1: lines, an array or search responses")
 
+_V2_PATHS = {
+    "post_id": "id",
+    "author_id": "author_id author.id",
+    "handle": "author.username",
+    "created_at": "created_at",
+    "text": f"{_RETWEETED}.note_tweet.text {_RETWEETED}.text note_tweet.text text",
+    "lang": "lang",
+    "repost_of_id": f"{_RETWEETED}.id",
+    "repost_of_author": f"{_RETWEETED}.author_id",
+    "reply_to_id": "referenced_tweets[type=replied_to].id",
+    "quote_of_id": "referenced_tweets[type=quoted].id",
+    "followers": "author.public_metrics.followers_count",
+    "author_created_at": "author.created_at",
+    "repost_count": "public_metrics.retweet_count",
+}
 V2 = Fields(
-    {
-        "post_id": "id",
-        "author_id": "author_id author.id",
-        "handle": "author.username",
-        "created_at": "created_at",
-        "text": f"{_RETWEETED}.note_tweet.text {_RETWEETED}.text note_tweet.text text",
-        "lang": "lang",
-        "repost_of_id": f"{_RETWEETED}.id",
-        "repost_of_author": f"{_RETWEETED}.author_id",
-        "reply_to_id": "referenced_tweets[type=replied_to].id",
-        "quote_of_id": "referenced_tweets[type=quoted].id",
-        "followers": "author.public_metrics.followers_count",
-        "author_created_at": "author.created_at",
-        "repost_count": "public_metrics.retweet_count",
-    },
+    _V2_PATHS,
     marks=[
         "__twarc{",
         "edit_history_tweet_ids[",
@@ -123,20 +125,12 @@ SNSCRAPE = Fields(
 ).reader("snscrape", description="snscrape's JSON Lines")
 
 TWARC_CSV = Fields(
-    {
-        "post_id": "id",
-        "author_id": "author_id author.id",
-        "handle": "author.username",
-        "created_at": "created_at",
-        "text": "note_tweet.text text",
-        "lang": "lang",
+    _V2_PATHS
+    | {
         "repost_of_id": "referenced_tweets.retweeted.id",
         "repost_of_author": "retweeted_user_id",
         "reply_to_id": "referenced_tweets.replied_to.id",
         "quote_of_id": "referenced_tweets.quoted.id",
-        "followers": "author.public_metrics.followers_count",
-        "author_created_at": "author.created_at",
-        "repost_count": "public_metrics.retweet_count",
         "references": "referenced_tweets",
     },
     marks=["text referenced_tweets.retweeted.id", "text public_metrics.retweet_count"],
@@ -166,40 +160,10 @@ TWINT = Fields(
 ).reader("twint", description="Twint's CSV and JSON Lines")
 
 RTWEET = Fields(
-    {
-        "post_id": "status_id",
-        "author_id": "user_id",
-        "handle": "screen_name",
-        "created_at": "created_at",
-        "text": "text",
-        "lang": "lang",
-        "is_repost": "is_retweet",
-        "repost_of_id": "retweet_status_id",
-        "repost_of_author": "retweet_user_id",
-        "reply_to_id": "reply_to_status_id",
-        "quote_of_id": "quoted_status_id",
-        "followers": "followers_count",
-        "author_created_at": "account_created_at",
-        "repost_count": "retweet_count",
-        "url": "status_url",
-    },
-    marks=["status_id user_id screen_name text is_retweet"],
-    adjust=_QUIRKS + "rtweet",
+    USUAL_NAMES, marks=["status_id user_id screen_name text is_retweet"], adjust=_QUIRKS + "rtweet", open_ended=True
 ).reader("rtweet", description="CSV from rtweet before 1.0")
 
-TAGS = Fields(
-    {
-        "post_id": "id_str",
-        "author_id": "from_user_id_str",
-        "handle": "from_user",
-        "created_at": "created_at",
-        "text": "text",
-        "reply_to_id": "in_reply_to_status_id_str",
-        "followers": "user_followers_count",
-        "url": "status_url",
-    },
-    marks=["id_str from_user text"],
-).reader("tags", description="A TAGS sheet")
+TAGS = Fields(USUAL_NAMES, marks=["id_str from_user text"], open_ended=True).reader("tags", description="A TAGS sheet")
 
 # Those that are told by fewer names come later.
 READERS = (X_ARCHIVE, TWINT, SNSCRAPE, TWARC_CSV, V1, V2, RTWEET, TAGS)
