@@ -2,11 +2,12 @@
 
 import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from profiler import Array, ProfilerError, package_file, read_lexicon
+from profiler import Array, ProfilerError, read_lexicon
 from profiler_values import BASIC_VALUES, SYSTEMS
 
 LANGUAGES = ("bg", "de", "el", "en", "fr", "it", "nl")
@@ -34,7 +35,7 @@ def value_words(lexicon: str = "", lang: str = "en") -> pd.DataFrame:
     if lexicon:
         table = read_lexicon(lexicon)
     else:
-        path = package_file("pyvalues", f"assets/dictionaries/20221007/{lang}.json")
+        path = Path(__file__).with_name("words") / f"{lang}.json"
         words = pd.Series(json.loads(path.read_text(encoding="utf-8"))).explode()
         table = pd.crosstab(words.to_numpy(), words.index)
     flags = (table.to_numpy() != 0) @ membership(list(table.columns)) > 0
