@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.linear_model import Ridge
 
 import profiler
-from profiler_cascade.reach import PRIOR
+from profiler_cascade.size_distribution import PRIOR
 from profiler_cascade.sizes import Sizing, sizes_at
 from profiler_cascade.standing import BLANK, standing
 

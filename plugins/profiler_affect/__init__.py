@@ -89,14 +89,14 @@ SYSTEMS = (
     System(
         "de-choudhury",
         f"{__name__}.de_choudhury:FrequentNgrams",
-        f"{__name__}.de_choudhury:MaximumEntropy",
+        f"{__name__}.de_choudhury:maximum_entropy",
         task=AFFECT.name,
         description="De Choudhury and Counts (2012): unigrams and bigrams with maximum entropy",
     ),
     System(
         "lexicon",
         None,
-        f"{__name__}.counting:MoodCounter",
+        f"{__name__}.mood_counter:MoodCounter",
         task=AFFECT.name,
         joint=True,
         languages=("en",),
@@ -145,7 +145,24 @@ ANALYSES = (
 )
 FEATURES = FeatureSet("affect-words", "post", f"{__name__}.features:named_cues", description="Counts of affect words")
 
+SAVED = profiler.SavedClasses(
+    __name__,
+    {
+        "affect.affects": "affects:Affects",
+        "affect.circumplex": "circumplex:Circumplex",
+        "affect.cued-ngrams": "features:CuedNgrams",
+        "affect.cues": "features:Cues",
+        "affect.emotional-features": "circumplex:EmotionalFeatures",
+        "affect.emotions": "emotions:Emotions",
+        "affect.frequent-ngrams": "de_choudhury:FrequentNgrams",
+        "affect.mood-counter": "mood_counter:MoodCounter",
+        "affect.negation": "negation:Negation",
+        "affect.weights": "weights:Weights",
+    },
+)
+BASES = (profiler.BuildsOn("bot-gender", "Its model, for the option gender of `change`"),)
+
 
 @profiler.hookimpl
 def profiler_declare() -> Iterable[profiler.Declaration]:
-    return [AFFECT, CIRCUMPLEX, EMOTION, *SYSTEMS, *ANALYSES, FEATURES]
+    return [AFFECT, CIRCUMPLEX, EMOTION, *SYSTEMS, *ANALYSES, FEATURES, SAVED, *BASES]

@@ -17,7 +17,7 @@ EVENING = 0.5
 NEUTRAL_ODDS = 3  # Most posts express nothing, unlike most training examples. Chosen on GoEmotions' dev split.
 
 
-class Affects(Portable, name="affect.affects/1"):
+class Affects(Portable, version=1, fields="weights_ weigher_"):
     """Calibrated on held-out training posts."""
 
     def fit(self, cued: Cued, truth: pd.DataFrame, groups: Array) -> Self:

@@ -10,8 +10,8 @@ from scipy import stats
 
 from profiler import SIGNIFICANT, Array, Corpus, Findings, ProfilerError, holm
 from profiler_affect.charts import by_hour
-from profiler_affect.clock import local_times
 from profiler_affect.events import find_events
+from profiler_affect.local_time import local_times
 from profiler_affect.post_measures import post_measures
 
 WINDOWS = ("before", "after")

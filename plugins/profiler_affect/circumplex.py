@@ -1,14 +1,14 @@
 """The default system of `circumplex`. EmoBank is small, so it builds on the emotion model and on word vectors."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 import profiler
-from profiler import Array, Examples, Lexicon, Linear, Portable
+from profiler import Array, Examples, Lexicon, Linear, Portable, Scaler
 from profiler_affect.emotions import Emotions
 from profiler_affect.features import Cued, CuedNgrams
 from profiler_affect.weights import damped, fit_weights
@@ -20,7 +20,7 @@ DIMENSIONS = 48
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class CircumplexFeatures:
     """The emotion model's features, and dense columns: the cues, its scores, and the pooled word vectors."""
 
     cued: Cued
@@ -36,7 +36,7 @@ def _word_vectors() -> Lexicon:
     return Lexicon(pd.DataFrame(np.hstack([columns, words.iloc[:, :DIMENSIONS]]), words.index).rename(columns=str))
 
 
-class EmotionalFeatures(Portable, name="affect.emotional-features/1"):
+class EmotionalFeatures(Portable, version=1, fields="ngrams_ emotions_ vectors_"):
     """It keeps its own copy of the shipped emotion model, so that a saved model outlives changes to that one."""
 
     def fit(self, examples: Examples, y: object = None) -> Self:
@@ -47,7 +47,7 @@ class EmotionalFeatures(Portable, name="affect.emotional-features/1"):
         self.vectors_ = _word_vectors()
         return self
 
-    def transform(self, examples: Examples) -> Placed:
+    def transform(self, examples: Examples) -> CircumplexFeatures:
         """The features of each post."""
         cued = self.ngrams_.transform(examples)
         found, size = self.vectors_.find(cued.plain), len(cued.plain.posts)
@@ -55,45 +55,38 @@ class EmotionalFeatures(Portable, name="affect.emotional-features/1"):
         sums = cued.plain.total(self.vectors_.total(found, size, np.where(negated, NEGATED, 1)))
         length = np.sqrt(np.abs(sums[:, :1])) + 0.5
         polar = np.sqrt(sums[:, 1:3].clip(0)), 2 * sums[:, 1:3] / length, np.cbrt(sums[:, 3:5])
-        return Placed(
+        return CircumplexFeatures(
             cued, np.hstack([0.3 * damped(cued.cues), self.emotions_.margins(cued) + 1, *polar, sums[:, 5:] / length])
         )
 
 
-def _ridge(features: csr_array, y: Array) -> Linear:
-    from sklearn.linear_model import Ridge
-
-    return Linear.of(Ridge(2.0, tol=1e-3).fit(features, y))
-
-
-class Circumplex(Portable, name="affect.circumplex/1"):
+class Circumplex(Portable, version=2, fields="weights_ scaler_ landmarks_ dual_ range_"):
     """Ridge regression, and then kernel ridge regression of what it leaves, which learns how cues combine."""
 
-    def fit(self, placed: Placed, truth: pd.DataFrame, groups: Array) -> Self:
+    def fit(self, placed: CircumplexFeatures, truth: pd.DataFrame, groups: Array) -> Self:
         """Fit both levels."""
-        y = truth[TARGETS].to_numpy(float)
-        self.weights_, first = fit_weights(placed.cued, placed.dense, 1.0, y, _ridge, groups, folds=5)
+        y, ridge = truth[TARGETS].to_numpy(float), partial(Linear.ridge, penalty=2.0)
+        self.weights_, first = fit_weights(placed.cued, placed.dense, 1.0, y, ridge, groups, folds=5)
         inputs = np.hstack([first, placed.dense])
-        self.centre_, self.spread_ = inputs.mean(axis=0), inputs.std(axis=0) + 0.1 * inputs.std(axis=0).mean() + 1e-9
-        self.spread_[: len(TARGETS)] /= 3  # The first level's guesses matter most.
+        spread = inputs.std(axis=0) + 0.1 * inputs.std(axis=0).mean() + 1e-9
+        spread[: len(TARGETS)] /= 3  # The first level's guesses matter most.
+        self.scaler_ = Scaler(inputs.mean(axis=0), spread)
         chosen = np.random.default_rng(0).permutation(len(y))[:LANDMARKS]
-        self.landmarks_ = ((inputs[chosen] - self.centre_) / self.spread_).astype(np.float16)
+        self.landmarks_ = self.scaler_(inputs[chosen]).astype(np.float16)
         kernel = self._kernel(inputs)
         normal = kernel.T @ kernel + PENALTY * kernel[chosen] + 1e-4 * np.eye(len(chosen))
-        self.dual_, self.range_ = (
-            np.linalg.solve(normal, kernel.T @ (y - first)),
-            np.array([y.min(axis=0), y.max(axis=0)]),
-        )
+        self.dual_ = np.linalg.solve(normal, kernel.T @ (y - first))
+        self.range_ = np.array([y.min(axis=0), y.max(axis=0)])
         return self
 
     def _kernel(self, inputs: Array, weights: Array | None = None) -> Array:
-        rows, landmarks = (inputs - self.centre_) / self.spread_, self.landmarks_.astype(float)
+        rows, landmarks = self.scaler_(inputs), self.landmarks_.astype(float)
         # The product of these two is the squared distance.
         rows = np.column_stack([rows, (rows**2).sum(axis=1), np.ones(len(rows))])
         others = np.column_stack([-2 * landmarks, np.ones(len(landmarks)), (landmarks**2).sum(axis=1)])
         return profiler.nearness(rows, -GAMMA / inputs.shape[1] * others, weights)
 
-    def predict(self, placed: Placed) -> pd.DataFrame:
+    def predict(self, placed: CircumplexFeatures) -> pd.DataFrame:
         """Valence and activation, within the range that training saw."""
         first = self.weights_(placed.cued, placed.dense)
         second = self._kernel(np.hstack([first, placed.dense]), self.dual_)

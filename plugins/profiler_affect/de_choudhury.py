@@ -5,13 +5,13 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from profiler import Array, Examples, Kind, Linear, Portable, Sequences, softmax
+from profiler import Array, Examples, Kind, Linear, Portable, Predictor, Sequences
 
 FEWEST_USES = 5
 BITS = 22
 
 
-class FrequentNgrams(Portable, name="affect.frequent-ngrams/1"):
+class FrequentNgrams(Portable, version=1, fields="columns_"):
     """Counts of unigrams and bigrams seen five times: in lower case, all numbers alike, without links."""
 
     def _counts(self, examples: Examples) -> csr_array:
@@ -34,24 +34,12 @@ class FrequentNgrams(Portable, name="affect.frequent-ngrams/1"):
         return self._counts(examples)[:, self.columns_]
 
 
-class MaximumEntropy(Portable, name="affect.maximum-entropy/1"):
-    """Multinomial logistic regression, kept as plain numbers."""
+def maximum_entropy() -> Predictor:
+    """Multinomial logistic regression. Without any frequent n-gram, only the labels' shares can be learned."""
 
-    def fit(self, features: csr_array, y: Array) -> Self:
-        """Fit. Without any frequent n-gram, only the labels' shares can be learned."""
-        from sklearn.linear_model import LogisticRegression
+    def solve(features: csr_array, y: Array) -> Linear:
+        if not features.shape[1]:
+            return Linear(np.zeros((0, y.max() + 1)), np.log(np.bincount(y)))
+        return Linear.logistic(features, y, max_iter=1000, tol=1e-3)
 
-        self.classes_, counts = np.unique(y, return_counts=True)
-        if features.shape[1]:
-            self.linear_ = Linear.of(LogisticRegression(max_iter=1000, tol=1e-3).fit(features, y))
-        else:
-            self.linear_ = Linear(np.zeros((0, len(counts))), np.log(counts))
-        return self
-
-    def predict_proba(self, features: csr_array) -> Array:
-        """A probability for each of `classes_`."""
-        return softmax(self.linear_(features))
-
-    def predict(self, features: csr_array) -> Array:
-        """The likeliest class."""
-        return self.classes_[self.predict_proba(features).argmax(axis=1)]
+    return Predictor(solve)

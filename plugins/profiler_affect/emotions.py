@@ -5,15 +5,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from profiler import (
-    Array,
-    Portable,
-    label_flags,
-    label_sets,
-    score_columns,
-    sigmoid,
-    weigh_flags,
-)
+from profiler import Array, Portable, label_flags, label_sets, score_columns, sigmoid, weigh_flags
 from profiler_affect import EMOTIONS
 from profiler_affect.features import Cued
 from profiler_affect.weights import damped, fit_weights, svms
@@ -26,7 +18,7 @@ def _inputs(scores: Array, dense: Array) -> Array:
     return np.column_stack([scores, np.maximum(scores + 0.6, 0), dense[:, -1]])
 
 
-class Emotions(Portable, name="affect.emotions/1"):
+class Emotions(Portable, version=1, fields="weights_ weigher_ thresholds_"):
     """Calibrated probabilities, with each emotion's threshold set for F1 on held-out training posts."""
 
     def fit(self, cued: Cued, truth: pd.DataFrame, groups: Array) -> Self:

@@ -64,7 +64,7 @@ def _valence_lexicon() -> Lexicon:
     )
 
 
-class Cues(Portable, name="affect.cues/1"):
+class Cues(Portable, version=1, fields="identities negation lexicons marks"):
     """The word lists, kept in the model so that it outlives changes to them."""
 
     def __init__(self) -> None:
@@ -115,7 +115,7 @@ class Cues(Portable, name="affect.cues/1"):
         return pd.DataFrame(np.array(list(columns.values()), np.float32).T, columns=list(columns))
 
 
-class CuedNgrams(Portable, name="affect.cued-ngrams/1"):
+class CuedNgrams(Portable, version=1, fields="cues words characters"):
     """A negated word is a word of its own, and gives no character n-grams: those of "happy" would outvote "not"."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from scipy import stats
 
 from profiler import SIGNIFICANT, Corpus, Documents, Findings, Kind, Matches, Unsupported, holm
 from profiler_affect.charts import circumplexes
-from profiler_affect.clock import local_times
+from profiler_affect.local_time import local_times
 from profiler_affect.mood_tags import mood_words, trailing_tags
 from profiler_affect.wordlists import MIDPOINT, mood_lexicon, terms
 

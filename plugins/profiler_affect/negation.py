@@ -9,7 +9,7 @@ REACH = 4  # Tokens, which covers "not at all very happy".
 _NEGATOR, _EMPHATIC, _CLAUSE_END = range(3)
 
 
-class Negation(Portable, name="affect.negation/1"):
+class Negation(Portable, version=1, fields="lexicon"):
     """A negation reaches the next few words, as far as punctuation or a word such as "but"."""
 
     def __init__(self) -> None:

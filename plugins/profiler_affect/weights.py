@@ -1,13 +1,12 @@
 """One linear model over the n-grams and the cues, with many outputs."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, hstack
 
-from profiler import Array, Linear, Portable, grouped_folds, progress, without_empty_columns
+from profiler import Array, Linear, Portable, grouped_folds, held_out_scores, without_empty_columns
 from profiler_affect.features import Cued
 
 BLOCK_LENGTHS = (0.6, 0.35, 0.7)  # Words, word pairs and characters.
@@ -26,17 +25,13 @@ def svms(cost: float) -> Solver:
     """A linear SVM for each column of flags."""
 
     def solve(features: csr_array, flags: Array) -> Linear:
-        weights, bias = np.zeros((features.shape[1], flags.shape[1]), np.float32), np.where(flags[0], 1.0, -1.0)
-        features = features.astype(np.float64)
-        for column in np.flatnonzero(flags.any(axis=0) & ~flags.all(axis=0)):
-            svm = Linear.svm(features, flags[:, column], cost)
-            weights[:, column], bias[column] = svm.weights[:, 0], svm.bias[0]
-        return Linear(weights, bias)
+        rows = features.astype(np.float64)
+        return Linear.for_flags(lambda column: Linear.svm(rows, flags[:, column], cost), flags, rows.shape[1])
 
     return solve
 
 
-class Weights(Portable, name="affect.weights/1"):
+class Weights(Portable, version=1, fields="step rows used width dense dense_used"):
     """Scores that are linear in the n-grams and in some dense columns. Only the n-grams in use are stored, in bytes."""
 
     def __init__(self, joined: Linear, used: Array, cued: Cued, scale: float) -> None:
@@ -44,16 +39,13 @@ class Weights(Portable, name="affect.weights/1"):
         sparse = used < width * len(BLOCK_LENGTHS)
         rows = joined.weights[sparse] * np.array(BLOCK_LENGTHS)[used[sparse] // width, None]
         self.step = np.abs(rows).max(axis=0, initial=1e-9) / 127
-        self.rows, self.used, self.width = (
-            (rows / self.step).round().astype(np.int8),
-            used[sparse].astype(np.int32),
-            width,
-        )
+        self.rows = (rows / self.step).round().astype(np.int8)
+        self.used, self.width = used[sparse].astype(np.int32), width
         self.dense = Linear(joined.weights[~sparse] * scale, joined.bias)
         self.dense_used = used[~sparse] - width * len(BLOCK_LENGTHS)
 
     def __call__(self, cued: Cued, dense: Array) -> Array:
-        places, rows = _unpacked(self)
+        places, rows = self.shared(_unpacked)
         scores = self.dense(dense[:, self.dense_used])
         for number, block in enumerate(cued.blocks):
             columns = places[number][block.indices]
@@ -61,7 +53,6 @@ class Weights(Portable, name="affect.weights/1"):
         return scores
 
 
-@lru_cache(maxsize=8)
 def _unpacked(weights: Weights) -> tuple[Array, Array]:
     """Each block's column's row among the weights, and those with a last row of zeros for the columns never seen."""
     places = np.full(weights.width * len(BLOCK_LENGTHS), len(weights.used), np.int32)
@@ -75,12 +66,8 @@ def fit_weights(
 ) -> tuple[Weights, Array]:
     """The fitted weights, and each example's scores from a fit without its author. `scale` is the dense columns'."""
     blocks = [block * length for block, length in zip(cued.blocks, BLOCK_LENGTHS, strict=True)]
-    features, used = without_empty_columns(
-        hstack([*blocks, csr_array((dense * scale).astype(np.float32))], format="csr")
-    )
-    held_out = np.zeros(y.shape)
-    for train, test in progress(
-        grouped_folds(groups if groups.max() >= folds else np.arange(len(y)), None, folds), "Folds"
-    ):
-        held_out[test] = solve(features[train], y[train])(features[test]) if len(train) else 0
+    blocks.append(csr_array((dense * scale).astype(np.float32)))
+    features, used = without_empty_columns(hstack(blocks, format="csr"))
+    apart = grouped_folds(groups if groups.max() >= folds else np.arange(len(y)), None, folds)
+    held_out = held_out_scores(lambda train, test: solve(features[train], y[train])(features[test]), apart, y.shape)
     return Weights(solve(features, y), used, cued, scale), held_out

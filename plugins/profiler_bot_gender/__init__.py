@@ -83,7 +83,20 @@ BOTS = profiler.Analysis(
     "bots", f"{__name__}.distribution:bots", tasks=(TASK.name,), description="The predicted labels in all"
 )
 
+SAVED = profiler.SavedClasses(
+    __name__,
+    {
+        "bot-gender.leanings": "stack:Leanings",
+        "bot-gender.puertas-features": "puertas:PuertasFeatures",
+        "bot-gender.relabelled-ngrams": "puertas:RelabelledNgrams",
+        "bot-gender.sociolinguistic": "puertas:Sociolinguistic",
+        "bot-gender.stack": "stack:Stack",
+        "bot-gender.timelines": "timelines:Timelines",
+        "bot-gender.two-stage": "two_stage:TwoStage",
+    },
+)
+
 
 @profiler.hookimpl
 def profiler_declare() -> Iterable[profiler.Declaration]:
-    return [TASK, STACK, PUERTAS, NGRAM_SVM, SOCIOLINGUISTIC, *FEATURES, BOTS]
+    return [TASK, STACK, PUERTAS, NGRAM_SVM, SOCIOLINGUISTIC, *FEATURES, BOTS, SAVED]

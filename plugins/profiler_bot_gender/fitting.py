@@ -4,9 +4,16 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import hstack
 from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.linear_model import LogisticRegression
 
-from profiler import Array, Linear, ProfilerError, Trees, grouped_folds, progress, without_empty_columns
+from profiler import (
+    Array,
+    Linear,
+    ProfilerError,
+    Trees,
+    grouped_folds,
+    held_out_scores,
+    without_empty_columns,
+)
 from profiler_bot_gender.stack import BOT, FEMALE, Leanings, Stack, bot_inputs, gender_inputs, ngram_scores
 from profiler_bot_gender.timelines import Described, Training
 
@@ -65,7 +72,7 @@ def _weigher(inputs: Array, y: Array, weights: Array, cost: float) -> Linear:
     if len(np.unique(y)) < 2:
         return Linear(np.zeros(inputs.shape[1]), 4.0 if y[0] else -4.0)
     balanced = weights * weights.sum() / 2 / np.bincount(y, weights)[y.astype(int)]
-    return Linear.of(LogisticRegression(C=cost, solver="newton-cholesky").fit(inputs, y, balanced))
+    return Linear.logistic(inputs, y, cost, balanced, solver="newton-cholesky")
 
 
 def fit_stack(stack: Stack, training: Training, bot: Array, female: Array) -> None:
@@ -87,19 +94,22 @@ def fit_stack(stack: Stack, training: Training, bot: Array, female: Array) -> No
     strata = 2 * bot + female
     for number, part in enumerate(training.whole):
         strata[part.rows] += 4 * number
-    tree_scores, scores = np.zeros(len(rows)), np.zeros((len(rows), 2))
-    for train, _ in progress(grouped_folds(training.groups, strata, FOLDS), "Folds"):
-        chosen = np.isin(np.arange(len(bot)), train)
-        (trees, ngrams), held_out = first_level(chosen), ~chosen[rows]
-        tree_scores[held_out] = trees(statistics[held_out])
-        scores[held_out] = np.vstack([ngram_scores(part, ngrams[part.lang]) for part in parts])[held_out]
+
+    def score(train: Array, test: Array) -> Array:
+        trees, ngrams = first_level(np.isin(np.arange(len(bot)), rows[train]))
+        worded = np.vstack([ngram_scores(part, ngrams[part.lang]) for part in parts])
+        return np.column_stack([worded[test], trees(statistics[test])])
+
+    by_author = grouped_folds(training.groups, strata, FOLDS)
+    folds = [(np.flatnonzero(np.isin(rows, train)), np.flatnonzero(np.isin(rows, test))) for train, test in by_author]
+    scores = held_out_scores(score, folds, (len(rows), 3))
 
     stack.trees_, stack.ngrams_ = first_level(np.ones(len(bot), bool))
     stack.leanings_ = {part.lang: Leanings(part.cues[~bot[part.rows]]) for part in training.whole}
     spans = list(
         zip(parts, np.split(np.arange(len(rows)), np.cumsum([len(part.rows) for part in parts])), strict=False)
     )
-    bots = np.vstack([bot_inputs(part, tree_scores[span], scores[span, BOT]) for part, span in spans])
+    bots = np.vstack([bot_inputs(part, scores[span, -1], scores[span, BOT]) for part, span in spans])
     genders = pd.concat(gender_inputs(part, stack.leanings_[part.lang], scores[span, FEMALE]) for part, span in spans)
     weights, human = weights * np.where(is_whole, WHOLE_WEIGHT, 1), ~bot[rows]
     stack.bot_ = _weigher(bots, bot[rows], weights, cost=1.0)

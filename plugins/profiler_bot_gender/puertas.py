@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from profiler import Array, Documents, Examples, HashedNgrams, Kind, Ngrams, Portable, Sequences, Standardised
+from profiler import Array, Documents, Examples, HashedNgrams, Kind, Ngrams, Portable, Scaler, Sequences, Standardised
 from profiler_bot_gender import GENDER
 from profiler_bot_gender.post_forms import MEASURES, post_forms
 from profiler_bot_gender.two_stage import TwoStage
@@ -62,7 +62,7 @@ def sociolinguistic(examples: Examples) -> pd.DataFrame:
     return table.join(persons.rename(columns=lambda name: name.replace("pronouns_", "stats_")))
 
 
-class RelabelledNgrams(HashedNgrams, name="bot-gender.relabelled-ngrams/1"):
+class RelabelledNgrams(HashedNgrams, version=1, fields=""):
     """N-grams after section 3.1's relabelling: every hashtag, mention, link and emoji says only what it is."""
 
     def read(self, documents: Documents, name: str) -> Sequences:
@@ -71,7 +71,7 @@ class RelabelledNgrams(HashedNgrams, name="bot-gender.relabelled-ngrams/1"):
         return Sequences(symbols, documents.starts, documents.ends, documents.offsets)
 
 
-class Sociolinguistic(Standardised, name="bot-gender.sociolinguistic/1"):
+class Sociolinguistic(Standardised, version=1, fields=""):
     """The 18 features alone, for any task on authors."""
 
     def describe(self, examples: Examples) -> pd.DataFrame:
@@ -79,8 +79,10 @@ class Sociolinguistic(Standardised, name="bot-gender.sociolinguistic/1"):
         return sociolinguistic(examples)
 
 
-class PuertasFeatures(Portable, name="bot-gender.puertas-features/1"):
+class PuertasFeatures(Portable, version=2, fields="ngrams columns_ scaler_"):
     """The 18 features and the commonest n-grams, each scaled to 0 to 1, as naive Bayes takes nothing negative."""
+
+    columns_: Array | None = None
 
     def __init__(self, ngrams: bool = True) -> None:
         self.ngrams = RelabelledNgrams([Ngrams("relabelled", 1, 2)], bits=18) if ngrams else None
@@ -92,23 +94,19 @@ class PuertasFeatures(Portable, name="bot-gender.puertas-features/1"):
             known = np.flatnonzero(idf)
             self.columns_ = known[np.argsort(idf[known], kind="stable")[:KEPT_NGRAMS]]
         raw = self._raw(examples)
-        self.low_, self.span_ = raw.min(axis=0), np.where(np.ptp(raw, axis=0) > 0, np.ptp(raw, axis=0), 1)
-        return self._scaled(raw)
+        span = np.ptp(raw, axis=0)
+        self.scaler_ = Scaler(raw.min(axis=0), np.where(span > 0, span, 1), (0, 1))
+        return self.scaler_(raw)
 
     def transform(self, examples: Examples) -> Array:
         """A dense row for each author."""
-        return self._scaled(self._raw(examples))
+        return self.scaler_(self._raw(examples))
 
     def _raw(self, examples: Examples) -> Array:
         named = sociolinguistic(examples).to_numpy(float)
-        return (
-            named
-            if self.ngrams is None
-            else np.hstack([named, self.ngrams.transform(examples)[:, self.columns_].toarray()])
-        )
-
-    def _scaled(self, raw: Array) -> Array:
-        return ((raw - self.low_) / self.span_).clip(0, 1)
+        if self.ngrams is None:
+            return named
+        return np.hstack([named, self.ngrams.transform(examples)[:, self.columns_].toarray()])
 
 
 def classifier(classifier: str, lang: str | None) -> TwoStage:

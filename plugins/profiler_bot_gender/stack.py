@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from profiler import Array, Linear, Portable, Trees, sigmoid
+from profiler import Array, Linear, Portable, Scaler, Trees, sigmoid
 from profiler_bot_gender import GENDER, MIN_TOKENS, TYPE
 from profiler_bot_gender.timelines import Described, Training
 from profiler_bot_gender.two_stage import predictions
@@ -35,16 +35,15 @@ def bot_inputs(described: Described, trees: Array, ngrams: Array) -> Array:
     return np.column_stack([trees / 3, trees / 3 * length, ngrams, ngrams * evidence, 1 - evidence, 1 - length])
 
 
-class Leanings(Portable, name="bot-gender.leanings/1"):
+class Leanings(Portable, version=2, fields="names usual scaler_"):
     """The rates of the word lists' cues, standardised within a language, and signed so that female is positive."""
 
     def __init__(self, cues: pd.DataFrame) -> None:
         self.names = list(cues.filter(regex="^(reposted_)?(fe)?male_"))
         self.usual = cues[self.names].to_numpy().sum(axis=0) / np.maximum(self._posts(cues).sum(axis=0), 1)
         rates = self._rates(cues)
-        self.mean, self.scale = (
-            (rates.mean(axis=0), rates.std(axis=0) + 0.005) if len(cues) else (self.usual, self.usual + 1)
-        )
+        usual = (rates.mean(axis=0), rates.std(axis=0) + 0.005) if len(cues) else (self.usual, self.usual + 1)
+        self.scaler_ = Scaler(*usual)
 
     def _posts(self, cues: pd.DataFrame) -> Array:
         return cues[["reposts" if name.startswith("reposted") else "own" for name in self.names]].to_numpy()
@@ -56,7 +55,7 @@ class Leanings(Portable, name="bot-gender.leanings/1"):
 
     def __call__(self, cues: pd.DataFrame) -> pd.DataFrame:
         signs = np.where(["female" in name for name in self.names], 1, -1)
-        return pd.DataFrame((self._rates(cues) - self.mean) / self.scale * signs, columns=self.names)
+        return pd.DataFrame(self.scaler_(self._rates(cues)) * signs, columns=self.names)
 
 
 def gender_inputs(described: Described, leanings: Leanings, ngrams: Array) -> pd.DataFrame:
@@ -73,7 +72,7 @@ def gender_inputs(described: Described, leanings: Leanings, ngrams: Array) -> pd
     return pd.concat([pd.DataFrame(sums), said, LIST_SCALE * own], axis=1)
 
 
-class Stack(Portable, name="bot-gender.stack/1"):
+class Stack(Portable, version=1, fields="trees_ ngrams_ leanings_ bot_ female_"):
     """Gradient-boosted trees on the statistics of all languages together, and linear models on each one's n-grams."""
 
     trees_: Trees

@@ -43,7 +43,7 @@ class Training:
     weights: Array
 
 
-class Timelines(Portable, name="bot-gender.timelines/1"):
+class Timelines(Portable, version=1, fields="ngrams_"):
     """Statistics, cues and n-grams of each author's timeline."""
 
     def fit_transform(self, examples: Examples, y: object = None) -> Training:

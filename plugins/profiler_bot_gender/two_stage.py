@@ -28,8 +28,8 @@ def _chances(stage: Frozen | float, features: Any) -> Array:
     return stage(features)[:, 1] if isinstance(stage, Frozen) else np.full(features.shape[0], stage)
 
 
-class TwoStage(Portable, name="bot-gender.two-stage/1"):
-    """An estimator for each stage. `make` gives a new one for `type` or for `gender`, and is dropped once it has."""
+class TwoStage(Portable, version=1, fields="bot_ female_"):
+    """An estimator for each stage. `make` gives a new one for `type` or for `gender`."""
 
     def __init__(self, make: Callable[[str], Any]) -> None:
         self.make = make
@@ -39,7 +39,6 @@ class TwoStage(Portable, name="bot-gender.two-stage/1"):
         bot, female = (truth[TYPE.name] == "bot").to_numpy(), (truth[GENDER.name] == "female").to_numpy()
         self.bot_ = _fitted(self.make(TYPE.name), features, bot)
         self.female_ = _fitted(self.make(GENDER.name), features[~bot], female[~bot])
-        del self.make
         return self
 
     def predict(self, features: Any) -> pd.DataFrame:

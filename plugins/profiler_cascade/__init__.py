@@ -36,7 +36,7 @@ DECLARATIONS = (
     System(
         "standing",
         f"{__name__}.standing:Standing",
-        f"{__name__}.reach:Reach",
+        f"{__name__}.size_distribution:SizeDistribution",
         task=CASCADE.name,
         joint=True,
         options=(Option("window", 0, "Train on only this many of the latest days. With 0, on all."),),
@@ -45,7 +45,7 @@ DECLARATIONS = (
     System(
         "author-mean",
         f"{__name__}.standing:AuthorMean",
-        f"{__name__}.reach:Unadjusted",
+        f"{__name__}.size_distribution:AroundAuthorMean",
         task=CASCADE.name,
         joint=True,
         description="The author's past mean, of the logarithm of the size",
@@ -91,7 +91,19 @@ DECLARATIONS = (
     ),
 )
 
+SAVED = profiler.SavedClasses(
+    __name__,
+    {
+        "cascade.author-mean": "standing:AuthorMean",
+        "cascade.content": "content:Content",
+        "cascade.daroczy": "daroczy:Daroczy",
+        "cascade.reach": "size_distribution:SizeDistribution",
+        "cascade.standing": "standing:Standing",
+        "cascade.unadjusted": "size_distribution:AroundAuthorMean",
+    },
+)
+
 
 @profiler.hookimpl
 def profiler_declare() -> Iterable[profiler.Declaration]:
-    return DECLARATIONS
+    return [*DECLARATIONS, SAVED]

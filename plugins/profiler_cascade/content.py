@@ -38,7 +38,7 @@ def _empath() -> dict[str, list[str]]:
     return {name: terms for name, *terms in (line.replace("_", " ").strip().split("\t") for line in lines)}
 
 
-class Content(Portable, name="cascade.content/1"):
+class Content(Portable, version=1, fields="sets marks modal inquiry ngrams_"):
     """It keeps only the hashes of its n-grams. `names` spells them from posts that have them."""
 
     def __init__(self, sets: list[str], liwc: str = "") -> None:

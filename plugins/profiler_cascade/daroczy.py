@@ -12,8 +12,7 @@ from profiler import Examples, Frozen, Portable, ProfilerError, scored
 from profiler_cascade.content import SETS, Content
 from profiler_cascade.metrics import SIZES
 from profiler_cascade.network import network
-from profiler_cascade.sizes import Sizing
-from profiler_cascade.window import latest
+from profiler_cascade.sizes import Sizing, training_window
 
 
 def estimator(name: str, classify: bool) -> Any:
@@ -31,7 +30,9 @@ def estimator(name: str, classify: bool) -> Any:
     return pipeline.make_pipeline(preprocessing.MaxAbsScaler(), last)
 
 
-class Daroczy(Portable, name="cascade.daroczy/1"):
+class Daroczy(
+    Portable, version=1, fields="window networked sizing content frozen_at_ means_ classifier_ regressor_ only_"
+):
     """It makes its own features, since which n-grams it keeps depends on the training window."""
 
     def __init__(
@@ -69,7 +70,7 @@ class Daroczy(Portable, name="cascade.daroczy/1"):
 
     def in_window(self, examples: Examples, truth: pd.DataFrame) -> tuple[Examples, pd.DataFrame]:
         """The posts of the last `window` days."""
-        rows = latest(examples.history.moments, self.window, Sizing(**self.sizing))
+        rows = training_window(examples.history.moments, self.window, Sizing(**self.sizing))
         return examples.batch(rows), truth.take(rows)
 
     def fit(self, examples: Examples, truth: pd.DataFrame) -> Self:

@@ -23,7 +23,7 @@ _MARKS = {"question": ["?", "??"], "exclamation": ["!", "!!", "!!!"], "colon": [
 
 
 @dataclass(frozen=True, eq=False)
-class Described:
+class PostFeatures:
     """Each post's author's usual `level` and `spread` of log sizes, named numbers, and a way to its words."""
 
     level: Array
@@ -150,7 +150,7 @@ def training_words(stream: Stream, rows: Array) -> csr_array:
     return vstack(parts, format="csr")
 
 
-class Standing(Portable, name="cascade.standing/1"):
+class Standing(Portable, version=1, fields="sizing usual_"):
     """It keeps to the kind of sizes that it was trained on, events or counts, where it can."""
 
     def __init__(self, sizes: str, lag: float, edges: str, graph: bool, followers: bool) -> None:
@@ -166,19 +166,19 @@ class Standing(Portable, name="cascade.standing/1"):
         """The numbers of every root post."""
         return stream.shared(standing, sizing)
 
-    def transform(self, examples: Examples) -> Described:
+    def transform(self, examples: Examples) -> PostFeatures:
         """The features of each post."""
         history = examples.history
         sizing = Sizing(**self.sizing).on(history.stream)
         numbers = self.table(history.stream, sizing).reindex(history.rows, fill_value=0)
         blank = numbers.pop(BLANK) > 0
         numbers.loc[blank, numbers.columns.isin(["level", "stranger_level"])] = np.float32(self.usual_)
-        return Described(
+        return PostFeatures(
             numbers["level"].to_numpy(float), numbers["spread"].to_numpy(float).clip(0.3), numbers, history, sizing
         )
 
 
-class AuthorMean(Standing, name="cascade.author-mean/1"):
+class AuthorMean(Standing, version=1, fields=""):
     """Only the mean log size of the author's known posts."""
 
     def table(self, stream: Stream, sizing: Sizing) -> pd.DataFrame:

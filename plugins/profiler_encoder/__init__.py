@@ -19,7 +19,7 @@ _READING = (
 ENCODER = System(
     "encoder",
     None,
-    f"{__name__}.tuned:FineTuned",
+    f"{__name__}.fine_tuned:FineTuned",
     kinds=("label", "labels", "number"),
     joint=True,
     extra=TRAINING,
@@ -50,7 +50,17 @@ EMBEDDING = System(
     description="A frozen multilingual encoder beside the n-grams of `linear`",
 )
 
+SAVED = profiler.SavedClasses(
+    __name__,
+    {
+        "encoder.embedded": "embedding:Embedded",
+        "encoder.fine-tuned": "fine_tuned:FineTuned",
+        "encoder.onnx": "runtime:Encoder",
+        "encoder.outputs": "outputs:Outputs",
+    },
+)
+
 
 @profiler.hookimpl
 def profiler_declare() -> Iterable[profiler.Declaration]:
-    return [ENCODER, EMBEDDING]
+    return [ENCODER, EMBEDDING, SAVED]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 import profiler
-from profiler import Array, Examples, Portable, Task
+from profiler import Array, Examples, Portable, Scaler, Task
 from profiler_encoder.runtime import Encoder
 from profiler_encoder.texts import Texts
 
@@ -14,29 +14,24 @@ WEIGHT = 0.8  # The usual length of the encoder's part of a row, where the n-gra
 MOST_REMEMBERED = 200_000
 
 
-# An encoder that was exported in this process, and the vectors of its posts, which other folds ask for again.
-_remembered: dict[Encoder, dict[str, Array]] = {}
-
-
 @lru_cache(maxsize=1)
 def _frozen(name: str, tokens: int) -> Encoder:
     from profiler_encoder.pretrained import Pooled
 
-    _remembered.clear()
-    _remembered[encoder := Pooled(name, tokens).exported(quantise=True)] = {}
-    return encoder
+    return Pooled(name, tokens).exported(quantise=True)
 
 
-def _vectors(encoder: Encoder, texts: Texts) -> Array:
-    known = _remembered.get(encoder, {})
+def _vectors(encoder: Encoder, texts: Texts, remember: bool = False) -> Array:
+    """Each example's mean vector. Training keeps its posts' vectors, which other folds ask for again."""
+    known: dict[str, Array] = encoder.shared(lambda _: {}, key="vectors")
     new = [post for post in texts.posts if post not in known]
     found = dict(zip(new, encoder.vectors(new), strict=True))
-    known.update(found if len(known) < MOST_REMEMBERED else {})
+    known.update(found if remember and len(known) < MOST_REMEMBERED else {})
     rows = [found[post] if post in found else known[post] for post in texts.posts]
     return texts.pooled(np.reshape(rows, (-1, encoder.width)))
 
 
-class Embedded(Portable, name="encoder.embedded/1"):
+class Embedded(Portable, version=2, fields="ngrams posts encoder_ scaler_"):
     """The n-grams of `linear`, and beside them an encoder's mean vector, centred and scaled."""
 
     def __init__(self, task: Task, encoder: str, tokens: int, posts: int) -> None:
@@ -45,9 +40,9 @@ class Embedded(Portable, name="encoder.embedded/1"):
     def fit_transform(self, examples: Examples, y: object = None) -> csr_array:
         """Learn the IDF, and the vectors' centre and spread."""
         self.encoder_ = _frozen(self.name, self.tokens)
-        vectors = _vectors(self.encoder_, Texts.of(examples, self.posts))
-        self.centre_ = vectors.mean(axis=0)
-        self.scale_ = WEIGHT / (float(np.linalg.norm(vectors - self.centre_, axis=1).mean()) or 1)
+        vectors = _vectors(self.encoder_, Texts.of(examples, self.posts), remember=True)
+        length = float(np.linalg.norm(vectors - vectors.mean(axis=0), axis=1).mean()) or 1
+        self.scaler_ = Scaler(vectors.mean(axis=0), length / WEIGHT)
         return self._joined(self.ngrams.fit_transform(examples), vectors)
 
     def transform(self, examples: Examples) -> csr_array:
@@ -55,4 +50,4 @@ class Embedded(Portable, name="encoder.embedded/1"):
         return self._joined(self.ngrams.transform(examples), _vectors(self.encoder_, Texts.of(examples, self.posts)))
 
     def _joined(self, ngrams: csr_array, vectors: Array) -> csr_array:
-        return hstack([ngrams, csr_array(((vectors - self.centre_) * self.scale_).astype(np.float32))], format="csr")
+        return hstack([ngrams, csr_array(self.scaler_(vectors).astype(np.float32))], format="csr")

@@ -10,7 +10,7 @@ import profiler
 from profiler import Array, Portable, Task, label_flags, sigmoid, softmax
 
 
-class Outputs(Portable, name="encoder.outputs/1"):
+class Outputs(Portable, version=1, fields="targets"):
     """A label has a column for each of its values, a set one for each flag, and a number one, standardised."""
 
     def __init__(self, task: Task, truth: pd.DataFrame) -> None:

@@ -1,6 +1,7 @@
 """Load a Hugging Face encoder into PyTorch, and export it to ONNX."""
 
 import copy
+import json
 import logging
 import sys
 import tempfile
@@ -10,10 +11,9 @@ from typing import Any
 
 import torch
 import transformers
-from tokenizers import Tokenizer
 
 from profiler import ProfilerError
-from profiler_encoder.runtime import Encoder
+from profiler_encoder.runtime import Encoder, tokenizer_from
 
 
 class Pooled(torch.nn.Module):  # type: ignore[misc, unused-ignore]
@@ -28,7 +28,7 @@ class Pooled(torch.nn.Module):  # type: ignore[misc, unused-ignore]
         try:
             loaded = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             self.body = transformers.AutoModel.from_pretrained(name, trust_remote_code=False, dtype=torch.float32)
-            self.tokenizer = Tokenizer.from_str(loaded.backend_tokenizer.to_str())
+            described = json.loads(loaded.backend_tokenizer.to_str())
         except (OSError, ValueError, AttributeError) as error:
             raise ProfilerError(
                 f"The encoder '{name}' could not be downloaded or opened ({str(error).splitlines()[0].rstrip('.')}). "
@@ -40,10 +40,10 @@ class Pooled(torch.nn.Module):  # type: ignore[misc, unused-ignore]
         if config.is_encoder_decoder:
             raise ProfilerError(f"'{name}' has a decoder too. Give an encoder, such as a BERT or a RoBERTa.")
         self.width, self.padding = int(config.hidden_size), int(loaded.pad_token_id or 0)
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(
-            max(4, min(tokens, getattr(config, "max_position_embeddings", tokens + 2) - 2))
-        )
+        most = max(4, min(tokens, getattr(config, "max_position_embeddings", tokens + 2) - 2))
+        truncation = {"direction": "Right", "max_length": most, "strategy": "LongestFirst", "stride": 0}
+        self.described = json.dumps(described | {"padding": None, "truncation": truncation})
+        self.tokenizer = tokenizer_from(self.described)
 
     def forward(self, ids: Any, mask: Any = None) -> Any:
         """A row for each row of ids. Without a mask, none is padded."""
@@ -61,7 +61,7 @@ class Pooled(torch.nn.Module):  # type: ignore[misc, unused-ignore]
             warnings.simplefilter("ignore")
             path, axes = Path(folder, "encoder.onnx"), {"ids": {0: "texts", 1: "tokens"}}
             torch.onnx.export(model, (example,), path, input_names=["ids"], dynamic_axes=axes, dynamo=False)
-            return Encoder(_quantised(path) if quantise else path.read_bytes(), self.tokenizer.to_str(), self.width)
+            return Encoder(_quantised(path) if quantise else path.read_bytes(), self.described, self.width)
 
 
 def _quantised(path: Path) -> bytes:

@@ -1,7 +1,5 @@
 """Run a saved encoder on ONNX Runtime."""
 
-import threading
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,10 +11,9 @@ from profiler_encoder import PREDICTION
 from profiler_encoder.texts import Texts
 
 BATCH_TOKENS = 192
-_loading = threading.Lock()
 
 
-class Encoder(Portable, name="encoder.onnx/1"):
+class Encoder(Portable, version=1, fields="graph tokenizer width"):
     """An ONNX graph from texts' token ids to their mean vectors, and its tokeniser, both as bytes."""
 
     def __init__(self, graph: bytes, tokenizer: str, width: int) -> None:
@@ -25,8 +22,7 @@ class Encoder(Portable, name="encoder.onnx/1"):
 
     def vectors(self, posts: list[str]) -> Array:
         """A row for each post. Posts of one length run together, so that nothing is padding."""
-        with _loading:
-            session, tokenizer = _loaded(self)
+        session, tokenizer = self.shared(_loaded)
         places, distinct = pd.factorize(np.array(posts, object))
         ids = [tokenizer.encode(post).ids or [0] for post in distinct]
         lengths = pd.Series(list(map(len, ids)), dtype=int)
@@ -46,14 +42,20 @@ class Encoder(Portable, name="encoder.onnx/1"):
         return texts.pooled(self.vectors(texts.posts))
 
 
-@lru_cache(maxsize=2)
 def _loaded(encoder: Encoder) -> tuple[Any, Any]:
     PREDICTION.require("Running an encoder")
     import onnxruntime
-    from tokenizers import Tokenizer
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 3  # Batches run side by side instead.
     session = onnxruntime.InferenceSession(encoder.graph.tobytes(), options, ["CPUExecutionProvider"])
-    return session, Tokenizer.from_str(encoder.tokenizer.tobytes().decode())
+    return session, tokenizer_from(encoder.tokenizer.tobytes().decode())
+
+
+def tokenizer_from(described: str) -> Any:
+    """A tokeniser that can `encode`, from the text of a `tokenizer.json`."""
+    from tokenizers import Tokenizer
+
+    tokenizer: Any = Tokenizer.from_str(described)
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # A step of its own since version 1.

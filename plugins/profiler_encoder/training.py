@@ -58,7 +58,7 @@ class Trainer:
     def _precision(self) -> Any:
         if self.device.type == "cuda":
             return torch.autocast("cuda", torch.bfloat16, torch.cuda.is_bf16_supported(including_emulation=False))
-        native = self.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        native = self.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()  # It has no public name.
         return torch.autocast("cpu", torch.bfloat16, native)
 
     def _vectors(self, posts: Array) -> Any:

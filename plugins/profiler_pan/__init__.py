@@ -10,7 +10,7 @@ from profiler_pan.editions import EDITIONS
 BLEND = System(
     "blend",
     f"{__name__}.views:Views",
-    f"{__name__}.blend:Blend",
+    f"{__name__}.blend:blend",
     units=("author",),
     kinds=("label", "number"),
     joint=True,
@@ -20,7 +20,16 @@ BLEND = System(
 )
 PUBLISHED = profiler.Published("pan", Path(__file__).with_name("published.csv"), description="PAN's best results")
 
+SAVED = profiler.SavedClasses(
+    __name__,
+    {
+        "pan.blended": "blend:Blended",
+        "pan.views": "views:Views",
+    },
+)
+BASES = (profiler.BuildsOn("affect", "Its word lists"), profiler.BuildsOn("bot-gender", "Its statistics and cues"))
+
 
 @profiler.hookimpl
 def profiler_declare() -> Iterable[profiler.Declaration]:
-    return [*EDITIONS, BLEND, PUBLISHED]
+    return [*EDITIONS, BLEND, PUBLISHED, SAVED, *BASES]

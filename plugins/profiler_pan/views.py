@@ -1,29 +1,31 @@
 """The features of `blend`: four views of n-grams, and the statistics and word lists of `bot-gender` and `affect`."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 import profiler
-from profiler import Array, Documents, Examples, HashedNgrams, Ngrams, Portable
+from profiler import Array, Documents, Examples, HashedNgrams, Ngrams, Portable, Scaler
 from profiler_affect.features import Cues
 from profiler_bot_gender.cues import cues
 from profiler_bot_gender.statistics import statistics
 
 BLOCKS = (Ngrams("words", 1, 2), Ngrams("stems"), Ngrams("cased", 4, 4), Ngrams("shapes", 1, 3))
-MOST_DEVIATIONS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Viewed:
-    """A matrix for each of `BLOCKS`, with only the columns that training saw, and standardised numbers."""
+class ViewMatrices:
+    """A matrix for each of `BLOCKS`, with only the columns that training saw, and then one of standardised numbers."""
 
-    ngrams: list[csr_array]
-    numbers: Array
+    matrices: list[Any]
+
+    def __len__(self) -> int:
+        return len(self.matrices[-1])
 
 
-class Views(Portable, name="pan.views/1"):
+class Views(Portable, version=2, fields="lang moods ngrams scaler_"):
     """Reposts count as the author's text, since several editions ask what an author spreads."""
 
     def __init__(self, lang: str | None = None) -> None:
@@ -46,18 +48,18 @@ class Views(Portable, name="pan.views/1"):
         )
         return np.vstack(list(parts))
 
-    def fit_transform(self, examples: Examples, y: object = None) -> Viewed:
+    def fit_transform(self, examples: Examples, y: object = None) -> ViewMatrices:
         """Learn the IDF, and each number's mean and spread."""
         numbers = self._raw(examples)
-        self.mean_, self.spread_ = numbers.mean(axis=0), numbers.std(axis=0) + 1e-6
+        self.scaler_ = Scaler.standard(numbers)
         self.ngrams.fit(examples.documents.comparable().as_own())
         return self._viewed(examples, numbers)
 
-    def transform(self, examples: Examples) -> Viewed:
+    def transform(self, examples: Examples) -> ViewMatrices:
         """The features of each author."""
         return self._viewed(examples, self._raw(examples))
 
-    def _viewed(self, examples: Examples, numbers: Array) -> Viewed:
+    def _viewed(self, examples: Examples, numbers: Array) -> ViewMatrices:
         narrow = []
         for matrix, idf in zip(
             self.ngrams.transform_blocks(examples.documents.comparable().as_own()), self.ngrams.idf_, strict=True
@@ -66,4 +68,4 @@ class Views(Portable, name="pan.views/1"):
             narrow.append(
                 csr_array((matrix.data, places[matrix.indices], matrix.indptr), (len(examples), places[-1] + 1))
             )
-        return Viewed(narrow, ((numbers - self.mean_) / self.spread_).clip(-MOST_DEVIATIONS, MOST_DEVIATIONS))
+        return ViewMatrices([*narrow, self.scaler_(numbers)])

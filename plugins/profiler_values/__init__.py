@@ -56,7 +56,7 @@ DECLARATIONS = (
     System(
         "joined",
         None,
-        f"{__name__}.joined:Joined",
+        f"{__name__}.value_systems:ValueSystems",
         task=VALUES.name,
         joint=True,
         languages=("en",),
@@ -67,7 +67,7 @@ DECLARATIONS = (
     System(
         "kakar",
         None,
-        f"{__name__}.counting:HitCounter",
+        f"{__name__}.hit_counter:HitCounter",
         task=VALUES.name,
         joint=True,
         learns=False,
@@ -91,7 +91,7 @@ DECLARATIONS = (
     ),
     Analysis(
         "value-lexicon",
-        f"{__name__}.growing:grown_lexicon",
+        f"{__name__}.lexicon_growth:grown_lexicon",
         any_language=True,
         in_report=False,
         options=(
@@ -104,9 +104,30 @@ DECLARATIONS = (
     ),
 )
 
+SAVED = profiler.SavedClasses(
+    __name__,
+    {
+        "values.as-it-is": "retweet.classifiers:GivenProbability",
+        "values.boosted": "retweet.classifiers:Boosted",
+        "values.categories": "categories:Categories",
+        "values.emotion-model": "retweet.kakar:EmotionModel",
+        "values.feelings": "retweet.emotions:EmotionFlags",
+        "values.habits": "retweet.habits:Habits",
+        "values.hit-counter": "hit_counter:HitCounter",
+        "values.interest-model": "retweet.kakar:InterestModel",
+        "values.joined": "value_systems:ValueSystems",
+        "values.paper-classifier": "retweet.classifiers:PaperClassifier",
+        "values.past-rate": "retweet.habits:PastRate",
+        "values.topic-emotion-model": "retweet.kakar:TopicEmotionModel",
+        "values.value-model": "retweet.kakar:ValueModel",
+        "values.wording": "categories:Wording",
+    },
+)
+BASES = (profiler.BuildsOn("affect", "Its emotion model, for the paper's models of `retweet`"),)
+
 
 @profiler.hookimpl
 def profiler_declare() -> Iterable[profiler.Declaration]:
     from profiler_values import retweet
 
-    return [*DECLARATIONS, *retweet.DECLARATIONS]
+    return [*DECLARATIONS, *retweet.DECLARATIONS, SAVED, *BASES]

@@ -17,14 +17,14 @@ FOLDS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Worded:
+class WordFeatures:
     """Each post's n-grams, and the direction of its words' vectors."""
 
     ngrams: csr_array
     meanings: Array
 
 
-class Wording(Portable, name="values.wording/1"):
+class Wording(Portable, version=1, fields="ngrams_"):
     """Stems and their pairs, and word vectors."""
 
     def fit(self, examples: Examples, y: object = None) -> Self:
@@ -32,19 +32,18 @@ class Wording(Portable, name="values.wording/1"):
         self.ngrams_ = HashedNgrams([Ngrams("stems", 1, 1, 0.8), Ngrams("stems", 2, 2, 0.6)], bits=16).fit(examples)
         return self
 
-    def transform(self, examples: Examples | Documents) -> Worded:
+    def transform(self, examples: Examples | Documents) -> WordFeatures:
         """The features of each post."""
         posts = examples.documents if isinstance(examples, Examples) else examples
-        return Worded(self.ngrams_.transform(posts), posts.total(profiler.meanings(posts)).astype(np.float32))
+        return WordFeatures(self.ngrams_.transform(posts), posts.total(profiler.meanings(posts)).astype(np.float32))
 
 
-class Categories(Portable, name="values.categories/1"):
+class Categories(Portable, version=1, fields="landmarks_ sparse_ dense_ weigher_ thresholds_"):
     """A probability for each category, and the threshold that was best for its F1 on held-out training texts."""
 
-    def fit(self, worded: Worded, truth: pd.DataFrame) -> Self:
+    def fit(self, worded: WordFeatures, truth: pd.DataFrame) -> Self:
         """Fit both levels."""
         from sklearn.cluster import KMeans
-        from sklearn.linear_model import Ridge
 
         flags, meanings = label_flags(truth["values"], CATEGORIES), worded.meanings
         self.landmarks_ = meanings[np.random.default_rng(0).permutation(len(flags))[:LANDMARKS]].astype(np.float16)
@@ -54,21 +53,21 @@ class Categories(Portable, name="values.categories/1"):
         near = self._near(meanings) @ whitening
 
         def fitted(rows: Array) -> tuple[Linear, Linear]:
-            sparse = Ridge(NGRAM_PENALTY, tol=1e-3).fit(ngrams[rows], flags[rows])
-            return Linear.of(sparse), Linear.of(Ridge(KERNEL_PENALTY).fit(near[rows], flags[rows]))
+            sparse = Linear.ridge(ngrams[rows], flags[rows], NGRAM_PENALTY)
+            return sparse, Linear.ridge(near[rows], flags[rows], KERNEL_PENALTY)
+
+        def score(train: Array, test: Array) -> Array:
+            sparse, dense = fitted(train)
+            return np.hstack([sparse(ngrams[test]), dense(near[test])])
 
         # Arguments come in debates. Folds of whole topics show how far the scores carry over to other subjects.
         topics = KMeans(min(len(flags), 60), n_init=1, random_state=0).fit_predict(meanings)
-        held_out = np.zeros((len(flags), 2, len(CATEGORIES)))
-        for train, test in profiler.grouped_folds(topics, None, FOLDS):
-            if len(train):
-                sparse, dense = fitted(train)
-                held_out[test] = np.stack([sparse(ngrams[test]), dense(near[test])], axis=1)
+        folds = profiler.grouped_folds(topics, None, FOLDS)
+        inputs = profiler.held_out_scores(score, folds, (len(flags), 2 * len(CATEGORIES)))
         sparse, dense = fitted(np.arange(len(flags)))
         self.sparse_ = Linear(sparse.weights.astype(np.float16), sparse.bias).widened(used, worded.ngrams.shape[1])
         self.dense_ = Linear(whitening @ dense.weights, dense.bias)
 
-        inputs = held_out.reshape(len(flags), -1)
         # A category's own two scores are penalised far less than the other categories'.
         scales = (1 + 9 * np.tile(np.eye(len(CATEGORIES)), 2)) / (inputs.std(axis=0) + 1e-3)
         self.weigher_, self.thresholds_ = profiler.weigh_flags(inputs, flags, 0.002, scales)
@@ -77,12 +76,12 @@ class Categories(Portable, name="values.categories/1"):
     def _near(self, meanings: Array, weights: Array | None = None) -> Array:
         return profiler.nearness(meanings, GAMMA * self.landmarks_.astype(float), weights) * np.exp(-GAMMA)
 
-    def chances(self, worded: Worded) -> Array:
+    def chances(self, worded: WordFeatures) -> Array:
         """A probability for each category."""
         dense = self._near(worded.meanings, self.dense_.weights) + self.dense_.bias
         return sigmoid(self.weigher_(np.hstack([self.sparse_(worded.ngrams), dense])))
 
-    def predict(self, worded: Worded) -> pd.DataFrame:
+    def predict(self, worded: WordFeatures) -> pd.DataFrame:
         """The categories above their thresholds."""
         chances = self.chances(worded)
         chosen = profiler.label_sets(chances > self.thresholds_, CATEGORIES)

@@ -5,6 +5,7 @@ the list of plugins load no numerical library.
 """
 
 import sys
+from importlib import import_module
 from types import ModuleType
 
 import lazy_loader
@@ -18,6 +19,9 @@ class _Package(ModuleType):
     def __setattr__(self, name: str, value: object) -> None:
         if name not in __all__ or not isinstance(value, ModuleType):
             super().__setattr__(name, value)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return import_module, (self.__name__,)  # As for a plain module, when a plugin's file goes to Dask.
 
 
 sys.modules[__name__].__class__ = _Package

@@ -58,7 +58,12 @@ from .learn.linear import softmax as softmax
 from .learn.linear import without_empty_columns as without_empty_columns
 from .learn.ngrams import HashedNgrams as HashedNgrams
 from .learn.ngrams import Ngrams as Ngrams
+from .learn.per_target import PerTarget as PerTarget
+from .learn.predictor import Predictor as Predictor
+from .learn.scaling import Scaler as Scaler
 from .learn.scaling import Standardised as Standardised
+from .learn.stacking import held_out_scores as held_out_scores
+from .learn.stacking import weigh_members as weigh_members
 from .learn.trees import Trees as Trees
 from .learn.tuned import FocusedSvm as FocusedSvm
 from .models.archive import load_model as load_model
@@ -69,6 +74,7 @@ from .models.model import Model as Model
 from .models.shipped_scores import ShippedScores as ShippedScores
 from .models.training import train as train
 from .plugins.declarations import Analysis as Analysis
+from .plugins.declarations import BuildsOn as BuildsOn
 from .plugins.declarations import Declaration as Declaration
 from .plugins.declarations import Evaluator as Evaluator
 from .plugins.declarations import Extra as Extra
@@ -79,6 +85,7 @@ from .plugins.declarations import Option as Option
 from .plugins.declarations import PanFormat as PanFormat
 from .plugins.declarations import Published as Published
 from .plugins.declarations import Reader as Reader
+from .plugins.declarations import SavedClasses as SavedClasses
 from .plugins.declarations import System as System
 from .plugins.declarations import Task as Task
 from .plugins.declarations import Writer as Writer

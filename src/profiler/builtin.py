@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from profiler.models.saved_classes import SAVED
 from profiler.plugins.declarations import Declaration, Option, System, Writer, hookimpl
 from profiler.read.formats import generic, networks, twitter
 
@@ -23,8 +24,8 @@ LINEAR = System(
 )
 NGRAM_SVM = System(
     "ngram-svm",
-    "profiler.learn.ngram_svm:AllNgrams",
-    "profiler.learn.ngram_svm:PlainSvm",
+    "profiler.models.general:AllNgrams",
+    "profiler.models.general:plain_svm",
     units=("author",),
     kinds=("label", "labels", "number"),
     per_language=True,
@@ -40,6 +41,7 @@ WRITERS = (
 @hookimpl
 def profiler_declare() -> Iterable[Declaration]:
     return [
+        SAVED,
         BASELINE,
         LINEAR,
         NGRAM_SVM,

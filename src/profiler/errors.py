@@ -6,11 +6,21 @@ from collections.abc import Iterable
 
 
 class ProfilerError(Exception):
-    """A mistake in the input, the options or a plugin. Its message names the cause and the next step."""
+    """A mistake in the input, the options or a plugin. Its message names the cause and the next step.
+
+    >>> profiler.read("absent.csv")
+    Traceback (most recent call last):
+    profiler.errors.ProfilerError: absent.csv does not exist. Check the path.
+    """
 
 
 class Unsupported(ProfilerError):
-    """The input lacks what something needs. A report says so in that thing's place, and goes on."""
+    """The input lacks what something needs. A report says so in that thing's place, and goes on.
+
+    >>> profiler.read("examples/tweets.csv").require(["followers"], "Reach")
+    Traceback (most recent call last):
+    profiler.errors.Unsupported: Reach needs followers, which this input does not have.
+    """
 
 
 def unknown(what: str, name: str, choices: Iterable[str]) -> ProfilerError:
@@ -36,5 +46,9 @@ def listed(items: Iterable[object], most: int = 3) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """`1 author` or `1,200 authors`."""
+    """A number with its noun, in the plural unless it is 1.
+
+    >>> profiler.counted(1200, "author")
+    '1,200 authors'
+    """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,11 +1,10 @@
-"""The as-of view, the ranking metrics and frozen estimators, each against a plain or a library's version."""
+"""The as-of view and the ranking metrics, each against a plain or a library's version."""
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn import ensemble, linear_model, metrics, neural_network, pipeline, preprocessing, tree
-from xgboost import XGBClassifier
+from sklearn import metrics
 
 import profiler
 from profiler.evaluate.auc import average_precision_of
@@ -34,23 +33,3 @@ def test_ranking_metrics_agree_with_scikit_learn(rows):
         assert area == pytest.approx(metrics.roc_auc_score(flags[inside], scores[inside])) if both else np.isnan(area)
     if flags.any():
         assert average_precision_of(scores / 4, flags) == pytest.approx(metrics.average_precision_score(flags, scores))
-
-
-@pytest.mark.filterwarnings("ignore:Stochastic Optimizer")
-@pytest.mark.parametrize(
-    ("estimator", "classes"),
-    [
-        (ensemble.RandomForestClassifier(5), 3),
-        (ensemble.HistGradientBoostingClassifier(max_iter=5), 2),
-        (XGBClassifier(n_estimators=5), 2),
-        (pipeline.make_pipeline(preprocessing.MaxAbsScaler(), linear_model.LogisticRegression()), 3),
-        (pipeline.make_pipeline(preprocessing.MaxAbsScaler(), neural_network.MLPClassifier(max_iter=5)), 2),
-        (neural_network.MLPRegressor(max_iter=5), 0),
-        (tree.DecisionTreeRegressor(), 0),
-    ],
-)
-def test_a_frozen_estimator_answers_as_the_library_does(estimator, classes):
-    rows = np.random.default_rng(0).integers(0, 9, (200, 4)).astype(np.float32)
-    estimator.fit(rows, rows[:, :2].sum(axis=1) // 3 % (classes or 9))
-    expected = estimator.predict_proba(rows) if classes else estimator.predict(rows)[:, None]
-    np.testing.assert_allclose(profiler.Frozen(estimator)(rows), expected, atol=1e-4)

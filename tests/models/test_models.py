@@ -1,4 +1,9 @@
+import io
 import json
+import pkgutil
+import re
+import subprocess
+import sys
 import tomllib
 import zipfile
 import zlib
@@ -10,21 +15,54 @@ import pytest
 import profiler
 from conftest import TESTS
 from profiler.models.archive import manifest_of
+from profiler.models.state import encode
 
 SAVED = TESTS / "data" / "models"
 
 
-@pytest.mark.parametrize(
-    "path", sorted(SAVED.glob("format-*/*.model")), ids=lambda path: f"{path.parent.name}/{path.stem}"
-)
+ENCODERS = ("encoder", "embedding")
+# In a process of its own, so that no class is known only because another test imported it.
+RUN_SAVED = """
+import sys, profiler
+model = profiler.load_model(sys.argv[1])
+(found,) = profiler.run(f"{sys.argv[2]}/{'stream' if model.task.draw else 'posts'}.csv", model=model).values()
+print(found.to_csv())
+"""
+
+
+def case(path):
+    return pytest.param(path, id=f"{path.parent.name}/{path.stem}", marks=[pytest.mark.extra] * (path.stem in ENCODERS))
+
+
+@pytest.mark.parametrize("path", [case(path) for path in sorted(SAVED.glob("format-*/*.model"))])
 def test_saved_models_give_their_saved_answers(path):
     """These files are never made again: a failure here means that users' models have broken too."""
-    if path.stem in ("encoder", "embedding"):
+    if path.stem in ENCODERS:
         pytest.importorskip("onnxruntime")
-    model = profiler.load_model(path)
-    (found,) = profiler.run(SAVED / ("stream.csv" if model.task.draw else "posts.csv"), model=model).values()
-    expected = pd.read_csv(path.with_suffix(".csv"))
-    np.testing.assert_allclose(found[expected.columns], expected, atol=model.system.tolerance / 10)
+    done = subprocess.run([sys.executable, "-c", RUN_SAVED, path, SAVED], capture_output=True, text=True)
+    assert not done.returncode, done.stderr
+    found, expected = pd.read_csv(io.StringIO(done.stdout)), pd.read_csv(path.with_suffix(".csv"))
+    np.testing.assert_allclose(found[expected.columns], expected, atol=0.01 if path.stem in ENCODERS else 2e-4)
+
+
+@pytest.mark.parametrize("path", [case(path) for path in sorted(SAVED.glob("format-1/*.model"))])
+def test_a_model_that_is_saved_again_has_todays_format_and_the_same_answers(path, tmp_path):
+    if path.stem in ENCODERS:
+        pytest.importorskip("onnxruntime")
+    profiler.load_model(path).save(tmp_path / "again")
+    first, second = manifest_of(path), manifest_of(tmp_path / "again")
+    assert second["format"] == 2 and profiler.load_model(tmp_path / "again").settings == first["settings"]
+    for name, then in first["probes"]["outputs"].items():
+        assert second["probes"]["outputs"][name] == pytest.approx(then, abs=0.01 if path.stem in ENCODERS else 2e-4)
+
+
+def test_every_class_of_ours_states_its_fields_and_is_declared():
+    for plugin in profiler.plugins():
+        for saved in (each for each in plugin.declarations if isinstance(each, profiler.SavedClasses)):
+            assert all(pkgutil.resolve_name(place).portable_fields is not None for place in saved.factories.values())
+    for path in TESTS.parent.glob("plugins/*/*.model"):
+        model = profiler.load_model(path)
+        assert not re.findall(r'"class": "[^"/]*"', json.dumps(encode(model.parts, {})))
 
 
 def test_every_system_has_a_saved_model():

@@ -104,7 +104,7 @@ def test_training_on_a_dump_takes_its_trailing_mood_tags(cli, tmp_path, system):
 
 def test_no_system_sees_the_tag_that_is_its_label():
     rng = random.Random(0)
-    texts = [f"today was a day #{rng.choice(['happy', 'tired'])} https://a.org" for _ in range(90)]
+    texts = [f"today was day {rng.randrange(10**6)} #{rng.choice(['happy', 'tired'])} https://a.org" for _ in range(90)]
     results = profiler.compare(
         pd.DataFrame({"text": texts, "lang": "en"}), task="affect", system=["de-choudhury", "lexicon", "linear"]
     )

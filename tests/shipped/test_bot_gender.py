@@ -44,7 +44,7 @@ def test_training_is_repeatable(pan_train, tmp_path):
 def test_the_smallest_training_set(cli, pan, tmp_path):
     cli("train", "-i", pan / "en", "-o", tmp_path / "m")
     assert profiler.load_model(tmp_path / "m").languages == ("en",)
-    (pan / "en/bots.txt").write_text("en1x0:::bot:::bot\nen1x2:::bot:::bot\n")
+    (pan / "en/bots.txt").write_text("en1x0:::bot:::bot\nen1x2:::bot:::bot\nen1x1:::human:::female\n")
     assert "two bots and two humans" in cli.fails("train", "-i", pan, "--truth", "bots.txt", "-o", tmp_path / "m")
 
 
@@ -135,7 +135,7 @@ def test_compare_on_a_test_set(cli, pan_train, pan, out):
         json.loads((out / "bot-gender/pan" / name / "scores.json").read_text())
         for name in ("puertas,ngrams=false", "baseline")
     )
-    assert (puertas["format"], puertas["data_hash"], puertas["settings"]["ngrams"]) == (1, baseline["data_hash"], False)
+    assert (puertas["format"], puertas["data_hash"], puertas["settings"]["ngrams"]) == (2, baseline["data_hash"], False)
     assert puertas["peak_memory_mb"] > 0 and "scikit-learn" in puertas["versions"]
     assert baseline["metrics"][0]["value"] == baseline["metrics"][0]["baseline"] == 0.5
     assert len(rows_of(out / "bot-gender/pan/baseline/predictions.jsonl")) == 8

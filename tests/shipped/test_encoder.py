@@ -11,6 +11,7 @@ import invented
 import profiler
 from conftest import rows_of
 
+pytestmark = pytest.mark.extra
 pytest.importorskip("onnxruntime")
 POSTS = invented.labelled_posts()
 QUICK = {"epochs": 6, "rate": 0.003, "batch": 16}

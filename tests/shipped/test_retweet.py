@@ -5,7 +5,7 @@ import pytest
 import invented
 import profiler
 from conftest import rows_of
-from profiler_values.retweet.feelings import NAMES
+from profiler_values.retweet.emotions import NAMES
 
 POSTS = invented.network()
 SYSTEMS = ["habits", "past-rate", "kakar-values", "kakar-emotion", "kakar-topic-emotion", "kakar-interest"]
@@ -33,7 +33,7 @@ def test_the_default_beats_the_baseline_and_the_paper(cli, tmp_path, out):
     assert keys[0] == keys[1] == keys[2] and min(int(post[1:]) for _, post in keys[0]) == 151
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", [pytest.param(s, marks=[pytest.mark.extra] * ("interest" in s)) for s in SYSTEMS])
 def test_nothing_after_a_post_changes_its_features(system):
     if system == "kakar-interest":
         pytest.importorskip("gensim")
@@ -101,6 +101,7 @@ def test_run_ranks_the_reposters_of_new_posts(cli, write, tmp_path, out):
     assert {int(row["author_id"][1:]) % 6 for row in rows[:4]} == {2}
 
 
+@pytest.mark.extra
 @pytest.mark.parametrize("classifier", ["forest", "logistic", "boosting", "xgboost"])
 def test_the_papers_classifiers_with_smote_tuning_and_a_random_split(classifier):
     settings = {"classifier": classifier, "smote": True, "tune": 2, "split": "random"}

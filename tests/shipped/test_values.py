@@ -82,6 +82,7 @@ def test_the_official_f1_is_not_the_mean_of_f1s(write, out):
     assert profiler.evaluate(out, truth)["values_f1"] == pytest.approx(2 * precision * recall / (precision + recall))
 
 
+@pytest.mark.extra
 @pytest.mark.parametrize("header", ["", "4 2\n"])
 def test_a_lexicon_grows_from_seeds_and_can_be_used(cli, write, voices, out, header):
     pytest.importorskip("gensim")
@@ -94,9 +95,14 @@ def test_a_lexicon_grows_from_seeds_and_can_be_used(cli, write, voices, out, hea
     assert table.dropna(subset="value_system")["author_id"].tolist() == ["self-enhancement"]
 
 
-def test_a_lexicon_grows_by_our_vectors_or_by_the_posts(write, voices):
+def test_a_lexicon_grows_by_our_vectors(write, voices):
     seeds = {"lexicon": write("seeds.csv", "word,value\nwealthy,power\nfun,hedonism\n")}
     assert "affluent" in set(profiler.analyze("value-lexicon", voices, settings=seeds).tables["added"]["term"])
+
+
+@pytest.mark.extra
+def test_a_lexicon_grows_by_the_posts(write):
     pytest.importorskip("gensim")
+    seeds = {"lexicon": write("seeds.csv", "word,value\nwealthy,power\nfun,hedonism\n")}
     added = profiler.analyze("value-lexicon", invented.network(), settings=seeds | {"vectors": "input"}).tables["added"]
     assert set(added["seed"]) == {"fun"}

@@ -69,7 +69,7 @@ DECLARATIONS = (
     System(
         "past-rate",
         f"{__name__}.habits:PastRate",
-        f"{__name__}.classifiers:AsItIs",
+        f"{__name__}.classifiers:GivenProbability",
         task=RETWEET.name,
         description="The share of the author's earlier posts that the account reposted",
     ),

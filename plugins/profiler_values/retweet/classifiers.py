@@ -12,7 +12,7 @@ SMOTE_NEIGHBOURS = 5
 NEGATIVES = 15  # The most that the default trains on for each positive.
 
 
-class Thresholded(Portable, name="values.thresholded/1"):
+class Thresholded(Portable, version=1, fields="threshold_"):
     """Says yes above the probability that was best for F1 in training. Half would never say it, as reposts are rare."""
 
     classes_ = ("no", "yes")
@@ -39,7 +39,7 @@ class Thresholded(Portable, name="values.thresholded/1"):
         return np.where(self._chances(features) > self.threshold_, "yes", "no")
 
 
-class AsItIs(Thresholded, name="values.as-it-is/1"):
+class GivenProbability(Thresholded, version=1, fields=""):
     """Its one feature is the probability."""
 
     def _learn(self, features: Array, flags: Array) -> None:
@@ -68,7 +68,7 @@ def _paper_estimator(name: str) -> tuple[Any, dict[str, list[Any]]]:
     return XGBClassifier(max_depth=3, learning_rate=0.1, random_state=0), {"max_depth": [2, 3, 6]}
 
 
-class PaperClassifier(Thresholded, name="values.paper-classifier/1"):
+class PaperClassifier(Thresholded, version=1, fields="fitted_"):
     """One of the paper's classifiers. With `smote`, only what each fit trains on is oversampled."""
 
     def __init__(self, classifier: str = "forest", smote: bool = False, tune: int = 0) -> None:
@@ -100,7 +100,7 @@ class PaperClassifier(Thresholded, name="values.paper-classifier/1"):
         return self.fitted_(features)[:, 1]
 
 
-class Boosted(Thresholded, name="values.boosted/1"):
+class Boosted(Thresholded, version=1, fields="offset_ models_ trust_"):
     """Boosted trees beside a logistic model, which counts for more the fewer reposts there are to learn from."""
 
     def _learn(self, features: Array, flags: Array) -> None:

@@ -6,9 +6,7 @@ import numpy as np
 
 import profiler
 from profiler import DAY, HOUR, Array, Documents, Events, Examples, History, Kind, Portable, Stream, owners_of
-from profiler_values.retweet.kakar import ValueModel
-from profiler_values.retweet.pairs import reposts_of_others
-from profiler_values.retweet.profile import (
+from profiler_values.retweet.interests import (
     columns_of,
     cosine,
     familiar,
@@ -19,6 +17,8 @@ from profiler_values.retweet.profile import (
     profile,
     uses,
 )
+from profiler_values.retweet.kakar import ValueModel
+from profiler_values.retweet.pairs import reposts_of_others
 
 LONG_AGO = 90 * DAY
 MEANING_AXES = 12
@@ -128,7 +128,7 @@ def _content(history: History) -> Named:
         yield from ((f"{name}_{i}", column) for i, column in enumerate(block.T))
 
 
-class Habits(Portable, name="values.habits/1"):
+class Habits(Portable, version=1, fields="values"):
     """Counts are logarithms, which suits the linear half of the classifier."""
 
     def __init__(self) -> None:
@@ -143,7 +143,7 @@ class Habits(Portable, name="values.habits/1"):
         return np.column_stack([*named, self.values.columns(history)]).astype(np.float32)
 
 
-class PastRate(Portable, name="values.past-rate/1"):
+class PastRate(Portable, version=1, fields=""):
     """The account's reposts of the author, over the author's root posts and one more."""
 
     def transform(self, examples: Examples) -> Array:

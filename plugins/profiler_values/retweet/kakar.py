@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from profiler import Array, Documents, Events, Examples, History, Lexicon, Portable, Stream, view
-from profiler_values.counting import HitCounter
-from profiler_values.retweet.feelings import Feelings
-from profiler_values.retweet.profile import cosine, familiar, hashtags, links, of_posts, profile
+from profiler_values.hit_counter import HitCounter
+from profiler_values.retweet.emotions import EmotionFlags
+from profiler_values.retweet.interests import cosine, familiar, hashtags, links, of_posts, profile
 from profiler_values.word2vec import train_word2vec
 
 WORD_BITS = 17
@@ -20,7 +20,7 @@ def _with_conventional(history: History, *columns: Array) -> Array:
     return np.column_stack([*columns, *conventional]).astype(np.float32)
 
 
-class ValueModel(Portable, name="values.value-model/1"):
+class ValueModel(Portable, version=1, fields="counter"):
     """The post's value system, and the share of the account's posts and reposts that have it."""
 
     def __init__(self, lexicon: str = "") -> None:
@@ -43,11 +43,11 @@ class ValueModel(Portable, name="values.value-model/1"):
         return _with_conventional(history, self.columns(history))
 
 
-class EmotionModel(Portable, name="values.emotion-model/1"):
+class EmotionModel(Portable, version=1, fields="feelings"):
     """The post's ten flags."""
 
     def __init__(self, nrc: str = "") -> None:
-        self.feelings = Feelings(nrc)
+        self.feelings = EmotionFlags(nrc)
 
     def transform(self, examples: Examples) -> Array:
         """A row for each pair."""
@@ -59,11 +59,11 @@ def _word_counts(posts: Documents) -> csr_array:
     return view(posts, "words").count(bits=WORD_BITS).matrix()
 
 
-class TopicEmotionModel(Portable, name="values.topic-emotion-model/1"):
+class TopicEmotionModel(Portable, version=1, fields="feelings words_ topic_of_word_"):
     """P(emotion | topic) in the account's profile, for the post's topic and each of the post's emotions."""
 
     def __init__(self, nrc: str = "", topics: int = 20) -> None:
-        self.feelings, self.topics = Feelings(nrc), max(topics, 1)
+        self.feelings, self.topics = EmotionFlags(nrc), max(topics, 1)
 
     def fit(self, examples: Examples, y: object = None) -> Self:
         """Fit LDA to the root posts up to the end of training."""
@@ -97,7 +97,7 @@ class TopicEmotionModel(Portable, name="values.topic-emotion-model/1"):
         return _with_conventional(history, felt * past.total() / past.count().clip(1)[:, None])
 
 
-class InterestModel(Portable, name="values.interest-model/1"):
+class InterestModel(Portable, version=1, fields="vectors_"):
     """The cosine between the post's word2vec vector and that of the account's posts and reposts."""
 
     def fit(self, examples: Examples, y: object = None) -> Self:

@@ -1,5 +1,6 @@
 """`profiler plugins check`: hold a plugin to the contract."""
 
+import ast
 import logging
 import tempfile
 from collections.abc import Callable, Iterator
@@ -20,7 +21,7 @@ from profiler.models.archive import load_model
 from profiler.models.model import Model
 from profiler.models.training import train
 from profiler.plugins import registry
-from profiler.plugins.declarations import Analysis, Declaration, FeatureSet, System, Task, Writer
+from profiler.plugins.declarations import Analysis, BuildsOn, Declaration, FeatureSet, System, Task, Writer
 from profiler.plugins.options import Settings, among, call, settle
 from profiler.plugins.own_tasks import own_task
 from profiler.read.inputs import InputLike, Opened, read
@@ -176,6 +177,21 @@ def _writer_writes(writer: Writer) -> None:
         save_table(read(sample_posts()).posts, Path(folder, f"posts.{writer.name}"))
 
 
+def _undeclared_bases(plugin: registry.Plugin) -> list[str]:
+    """A sentence for each other plugin whose package this one imports without a `BuildsOn`."""
+    place, declared = Path(plugin.place), {item.name for item in plugin.declarations if isinstance(item, BuildsOn)}
+    files = place.rglob("*.py") if place.is_dir() else [place]
+    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_bytes()))]
+    modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    modules += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
+    imported = {module.partition(".")[0] for module in modules}
+    return [
+        f"it imports the plugin '{other.name}'. Declare that with profiler.BuildsOn('{other.name}')."
+        for other in registry.plugins()
+        if Path(other.place).stem in imported and other.name not in {plugin.name, "core", *declared}
+    ]
+
+
 def _checks(item: Declaration, given: pd.DataFrame | None, settings: Settings | None) -> Iterator[Check]:
     if isinstance(item, System):
         yield from _of_system(item, given, settings)
@@ -205,12 +221,15 @@ def check_plugin(name: str | Path, input: InputLike | None = None, *, settings: 
 
     Systems are checked for determinism, row alignment, empty text, saving and loading, and leaks of the truth or of
     the future. They run on invented posts, or for the plugin's own tasks on `input` if that is given.
+
+    >>> profiler.check_plugin("submissions/own-plugin/plugin/centroids.py")[-1]
+    "The plugin 'centroids' passed."
     """
     name = registry.load_plugin(name).name if str(name).endswith(".py") else str(name)
     plugin = next((each for each in registry.plugins() if each.name == name), None)
     if plugin is None:
         raise unknown("plugin", name, [each.name for each in registry.plugins()])
-    if faults := [plugin.error] if plugin.error else registry.conflicts(plugin):
+    if faults := [plugin.error] if plugin.error else registry.conflicts(plugin) + _undeclared_bases(plugin):
         raise ProfilerError("\n  ".join([f"The plugin '{name}' is broken:", *faults]))
     settle([option for item in plugin.declarations for option in getattr(item, "options", ())], settings)
     passed: dict[str, list[str]] = {}

@@ -11,7 +11,11 @@ from profiler.support.files import write_text
 
 
 def new_plugin(name: str, output: str | Path | None = None) -> Path:
-    """Write an installable plugin with a task, a system, sample data and a test, and give its folder."""
+    """Write an installable plugin with a task, a system, sample data and a test, and give its folder.
+
+    >>> profiler.new_plugin("questions").name
+    'questions'
+    """
     if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name):
         raise ProfilerError(
             f"'{name}' cannot name a plugin. Use lower-case letters, digits and hyphens, such as my-task."

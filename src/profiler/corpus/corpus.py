@@ -11,7 +11,7 @@ import pandas as pd
 from profiler.corpus.languages import post_languages
 from profiler.errors import Unsupported
 from profiler.support.arrays import Array, offsets_of, owners_of, take_rows
-from profiler.support.memo import Memo, per_batch
+from profiler.support.memo import Memo, once
 
 if TYPE_CHECKING:  # Reading alone needs no compiler.
     from profiler.corpus.stream import Stream
@@ -23,8 +23,8 @@ MOST_TIMELINE_POSTS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
-class Corpus:
-    """What a reader found.
+class Corpus(Memo):
+    """An input in memory: its posts, their authors, and any label columns and follow edges. `read` makes one.
 
     Attributes:
         posts: The posts table.
@@ -35,6 +35,10 @@ class Corpus:
         follows: `follower_id` and `followee_id`, if a graph was given.
         earlier: A posts table of further history. Its posts are not examples.
         identified: Posts without a language have been through the identifier.
+
+    >>> corpus = profiler.read("examples/tweets.csv")
+    >>> len(corpus.posts), len(corpus.authors)
+    (62, 7)
     """
 
     posts: pd.DataFrame
@@ -49,17 +53,12 @@ class Corpus:
         """What goes to another process. It works the rest out again."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
-    @per_batch
+    @once
     def tokens(self) -> "Tokens":
         """The tokens of every post, found once and shared by all tasks and systems."""
         from profiler.text.tokens import tokenize
 
         return tokenize(self.posts["text"])
-
-    @cached_property
-    def memo(self) -> Memo:
-        """Tables of features that have been worked out, for `Examples.described`."""
-        return Memo()
 
     @cached_property
     def stream(self) -> "Stream":

@@ -15,7 +15,7 @@ class Events:
 
     An event whose time is NaN never happened.
 
-    >>> events = Events(keys=np.array([7, 7]), times=np.array([1.0, 5.0]), values=np.array([10, 20]))
+    >>> events = profiler.Events(keys=np.array([7, 7]), times=np.array([1.0, 5.0]), values=np.array([10, 20]))
     >>> events.before(np.array([7]), np.array([5.0])).total()
     array([10.])
     """
@@ -56,7 +56,12 @@ class Events:
 
 @dataclass(frozen=True, eq=False)
 class Past:
-    """For each of many questions, the events that were known. Every method gives a value, or a row, for each."""
+    """The events that `Events.before` found for each key and moment. Every method gives a value, or a row, for each.
+
+    >>> past = profiler.Events(np.array([7, 7]), np.array([1.0, 5.0])).before(np.array([7]), np.array([9.0]))
+    >>> past.count(), past.age()
+    (array([2]), array([4.]))
+    """
 
     _events: Events
     _moments: Array

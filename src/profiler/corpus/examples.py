@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +13,7 @@ from profiler.corpus.stream import BATCH_POSTS
 from profiler.corpus.targets import Unit
 from profiler.errors import ProfilerError
 from profiler.support.arrays import Array, batches_of, offsets_of, owners_of, take_rows
-from profiler.support.memo import Made, Memo, per_batch
+from profiler.support.memo import Memo, once
 from profiler.support.parallel import in_parallel
 from profiler.text.documents import Documents
 
@@ -26,12 +25,15 @@ TOO_LITTLE_TEXT = "too little of the author's own text"
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class Examples(Memo):
     """Authors, posts or pairs, without their truth. Iterating gives each one's own text, a post to a line.
 
     Attributes:
         table: A row for each example: `author_id` and `lang`, and for posts and pairs `post_id` and `created_at`.
             A pair's `author_id` is the account that it is about, and `post_author_id` wrote its post.
+
+    >>> list(profiler.shipped_model("affect").examples(profiler.read("examples/tweets.csv")).table)
+    ['post_id', 'author_id', 'created_at', 'lang']
     """
 
     table: pd.DataFrame
@@ -49,7 +51,7 @@ class Examples:
         texts = own.column("text").tolist()
         return ("\n".join(texts[start:end]) for start, end in zip(own.offsets[:-1], own.offsets[1:], strict=True))
 
-    @per_batch
+    @once
     def documents(self) -> Documents:
         """Each example's posts with their tokens: an author's timeline, or the one post."""
         return self._corpus.documents(self._posts, offsets_of(self.sizes))
@@ -102,17 +104,6 @@ class Examples:
         """Row numbers for `batch`, in runs of about `BATCH_POSTS` posts."""
         return batches_of(self.sizes, BATCH_POSTS)
 
-    @cached_property
-    def _memo(self) -> Memo:
-        return Memo()
-
-    def shared(self, make: Callable[..., Made], *arguments: Hashable) -> Made:
-        """`make(examples, *arguments)`, worked out once for all the models that are run on these examples.
-
-        Parts that two loaded models have in common are one object, so its methods are shared too.
-        """
-        return self._memo.get((make, arguments), lambda: make(self, *arguments))
-
     def of_posts(self, rows: Array) -> "Examples":
         """Each of these posts as an example, where `rows` are from `documents.posts`."""
         return every("post", self._corpus).take(rows)
@@ -123,11 +114,11 @@ class Examples:
             return describe(self)
         whole = every("author" if self.unit == "author" else "post", self._whole)
 
-        def table() -> pd.DataFrame:
+        def table(corpus: Corpus) -> pd.DataFrame:
             tables = in_parallel(lambda rows: describe(whole.batch(rows)), whole.batches(), "Features")
             return pd.concat(tables, ignore_index=True)
 
-        return self.rows_of(self._whole.memo.get((identity, whole.unit), table))
+        return self.rows_of(self._whole.shared(table, key=(identity, whole.unit)))
 
     def rows_of(self, table: pd.DataFrame) -> pd.DataFrame:
         """These examples' rows of a table that has one for each of the corpus's authors, or each of its posts."""

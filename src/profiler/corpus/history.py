@@ -11,12 +11,16 @@ from profiler.support.arrays import Array
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """The way from an example to other posts. A post is known from its time, and its count after a lag.
+    """What was known before each example's post was written. A post is known from its time, its count after a lag.
 
     Attributes:
         stream: For making other `Events`, each with the time at which its values became known.
         rows: Each example's post in the stream.
         accounts: The account that each example is about: a post's author, or a pair's account.
+
+    >>> history = profiler.shipped_model("affect").examples(profiler.read("examples/tweets.csv")).history
+    >>> int(history.posts().count().min())
+    0
     """
 
     stream: Stream

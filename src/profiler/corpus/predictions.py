@@ -12,19 +12,31 @@ DECIMALS = 4
 
 
 def scored(target: str, labels: Sequence[str], probabilities: Array) -> dict[str, Any]:
-    """The columns for a target with one label: the likeliest, and each label's probability."""
+    """The columns for a target with one label: the likeliest, and each label's probability.
+
+    >>> list(profiler.scored("mood", ["up", "down"], np.array([[0.8, 0.2]])))
+    ['mood', 'mood:up', 'mood:down']
+    """
     return {target: np.array(labels, object)[probabilities.argmax(axis=1)]} | score_columns(
         target, labels, probabilities
     )
 
 
 def score_columns(target: str, labels: Sequence[str], probabilities: Array) -> dict[str, Any]:
-    """A `target:label` column for each label."""
+    """From a row of probabilities for each example to a `target:label` column for each label.
+
+    >>> profiler.score_columns("mood", ["up"], np.array([[0.8]]))
+    {'mood:up': array([0.8])}
+    """
     return {f"{target}:{label}": column for label, column in zip(labels, probabilities.T, strict=True)}
 
 
 def label_sets(flags: Array, labels: Sequence[str]) -> list[list[str]]:
-    """For each row of flags, the labels that are set."""
+    """For each row of flags, the labels that are set.
+
+    >>> profiler.label_sets(np.array([[True, False]]), ["a", "b"])
+    [['a']]
+    """
     sets: list[list[str]] = [[] for _ in range(len(flags))]
     for row, column in np.argwhere(flags).tolist():
         sets[row].append(labels[column])
@@ -32,7 +44,11 @@ def label_sets(flags: Array, labels: Sequence[str]) -> list[list[str]]:
 
 
 def label_flags(sets: Iterable[object], labels: Sequence[str]) -> Array:
-    """For each set of labels a row of flags. Null is the empty set."""
+    """For each set of labels a row of flags. Null is the empty set.
+
+    >>> profiler.label_flags([["b"], None], ["a", "b"]).tolist()
+    [[False, True], [False, False]]
+    """
     exploded = pd.Series(list(sets), dtype=object).explode()
     flags = np.zeros((exploded.index.nunique(), len(labels) + 1), bool)
     flags[exploded.index, pd.Index(labels).get_indexer(exploded)] = True  # Unknown labels land in the spare column.

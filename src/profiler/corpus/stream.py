@@ -1,6 +1,6 @@
 """A corpus and its earlier history as one stream of posts in order of time, with accounts as numbers."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from scipy.sparse import issparse, vstack
 from profiler.corpus.events import DAY
 from profiler.corpus.reposts import originals
 from profiler.support.arrays import Array, batches_of
-from profiler.support.memo import Made, Memo
+from profiler.support.memo import Memo
 from profiler.support.parallel import in_parallel
 from profiler.text.documents import Documents
 from profiler.text.tokens import tokenize
@@ -27,8 +27,8 @@ def seconds(times: pd.Series) -> Array:
     return (times - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy(float)
 
 
-class Stream:
-    """What `Events` are made from. Each array has a value for each post, and -1 stands for no account or no row.
+class Stream(Memo):
+    """A corpus in order of time, to make `Events` from. Arrays have a value for each post, and -1 stands for none.
 
     Attributes:
         posts: The posts table without `repost_count`, which only `repost_counts` gives.
@@ -39,6 +39,9 @@ class Stream:
         originals: For a repost, the row of its original.
         follows: A row of follower and followee for each edge, if there is a graph. Edges have no times.
         places: For each of the corpus's own posts, its row here.
+
+    >>> int(profiler.read("examples/tweets.csv").stream.is_repost.sum())
+    6
     """
 
     def __init__(self, posts: pd.DataFrame, earlier: pd.DataFrame | None, follows: pd.DataFrame | None) -> None:
@@ -65,7 +68,6 @@ class Stream:
         self.follows = graph.reshape(2, -1).T if edges else None
         self.originals = originals(posts, self.authors, reposted)
         self.reposted_authors = np.where(self.originals >= 0, self.authors[self.originals], reposted)
-        self._memo = Memo()
 
     def __len__(self) -> int:
         return len(self.posts)
@@ -82,10 +84,6 @@ class Stream:
     def repost_counts(self, lag: float = COUNT_LAG) -> tuple[Array, Array]:
         """When the platform's count for each post became known, and that count. Both are NaN where it has none."""
         return np.where(np.isnan(self._counts), np.nan, self.times + lag), self._counts
-
-    def shared(self, make: Callable[..., Made], *arguments: Hashable) -> Made:
-        """`make(stream, *arguments)`, worked out once for all batches, folds and systems."""
-        return self._memo.get((make, arguments), lambda: make(self, *arguments))
 
     def describe(self, describe: Callable[[Documents], Any], rows: Array | None = None) -> Any:
         """A dense or sparse row for each post, or for each of `rows`, from its text. It is tokenised in batches."""

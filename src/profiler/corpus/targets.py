@@ -12,7 +12,10 @@ KEYS: dict[Unit, tuple[str, ...]] = {"author": ("author_id",), "post": ("post_id
 
 @dataclass(frozen=True)
 class Target:
-    """One thing to predict: a `label`, a set of `labels`, or a `number`. Undeclared labels are taken from the truth."""
+    """One thing to predict: a `label`, a set of `labels`, or a `number`. Undeclared labels are taken from the truth.
+
+    >>> stars = profiler.Target("stars", kind="number")
+    """
 
     name: str
     labels: tuple[str, ...] = ()

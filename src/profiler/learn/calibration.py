@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from profiler.learn.linear import Linear, sigmoid, softmax
+from profiler.learn.stacking import weigh_members
 from profiler.support.arrays import Array
 
 # A weak prior on the scale and the offsets, without which a few separable examples would give certainty.
@@ -23,26 +24,26 @@ class Calibration(NamedTuple):
 
 
 def calibrate(scores: Array, y: Array) -> Calibration:
-    """Fit to held-out scores: a column for each class, or one for two classes. `y` has the classes' numbers."""
-    from scipy.optimize import minimize
+    """Fit to held-out scores: a column for each class, or one for two classes. `y` has the classes' numbers.
 
-    truth, width = np.eye(max(2, scores.shape[1]))[y], scores.shape[1]
+    Calling the result turns scores into probabilities.
+
+    >>> profiler.calibrate(np.array([[-1.0], [1.0]]), np.array([0, 1]))(np.array([[0.0]])).round(2)
+    array([[0.5, 0.5]])
+    """
+    width = scores.shape[1]
     prior, pull = np.r_[USUAL_SCALE, np.zeros(width)], np.r_[SCALE_PULL, np.full(width, OFFSET_PULL)]
-
-    def loss(x: Array) -> tuple[float, Array]:
-        probabilities = Calibration(x[0], x[1:])(scores)
-        error = (probabilities - truth)[:, -width:]
-        value = -np.log((probabilities * truth).sum(axis=1) + 1e-12).sum() + pull @ (x - prior) ** 2 / 2
-        return value, np.r_[(error * scores).sum(), error.sum(axis=0)] + pull * (x - prior)
-
-    best = minimize(loss, prior, jac=True, bounds=[(0.5, None)] + [(None, None)] * width, method="L-BFGS-B")
-    return Calibration(best.x[0], best.x[1:], best.fun)
+    (scale,), offsets, loss = weigh_members(scores[None], y, prior, np.diag(pull), least=0.5)
+    return Calibration(scale, offsets, loss)
 
 
 def best_threshold(probabilities: Array, truth: Array, least: float = 0.05) -> float:
-    """The probability above which saying yes gives the best F1.
+    """From probabilities and true flags, the probability above which saying yes gives the best F1.
 
     For calibrated scores that is half of the best F1 (Lipton et al. 2014), which varies less than the best cut itself.
+
+    >>> profiler.best_threshold(np.array([0.9, 0.6, 0.3]), np.array([True, False, True]))
+    0.4
     """
     hits = np.cumsum(truth[np.argsort(-probabilities, kind="stable")])
     return float(np.clip((hits / (np.arange(1, len(hits) + 1) + hits[-1])).max(), least, 0.5))
@@ -52,13 +53,14 @@ def weigh_flags(inputs: Array, flags: Array, cost: float, scales: Array | None =
     """From held-out scores to each flag's log-odds, by logistic regression, and each flag's best threshold.
 
     `scales` has a row for each flag. An input with a larger scale is penalised less.
-    """
-    from sklearn.linear_model import LogisticRegression
 
-    weights, bias = np.zeros((inputs.shape[1], flags.shape[1])), np.where(flags[0], 9.0, -9.0)
-    for column in np.flatnonzero(flags.any(axis=0) & ~flags.all(axis=0)):
-        scale = 1 if scales is None else scales[column]
-        fitted = LogisticRegression(C=cost, solver="newton-cholesky").fit(inputs * scale, flags[:, column])
-        weights[:, column], bias[column] = fitted.coef_[0] * scale, fitted.intercept_[0]
-    weigher = Linear(weights, bias)
+    >>> weigher, thresholds = profiler.weigh_flags(np.array([[-1.0], [1.0]]), np.array([[False], [True]]), cost=1)
+    """
+
+    def fit(column: int) -> Linear:
+        scale = np.ones(inputs.shape[1]) if scales is None else scales[column]
+        fitted = Linear.logistic(inputs * scale, flags[:, column], cost, solver="newton-cholesky")
+        return Linear(fitted.weights * scale[:, None], fitted.bias)
+
+    weigher = Linear.for_flags(fit, flags, inputs.shape[1], certain=9.0)
     return weigher, np.array(list(map(best_threshold, sigmoid(weigher(inputs)).T, flags.T)))

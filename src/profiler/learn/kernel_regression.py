@@ -11,6 +11,9 @@ def nearness(rows: Array, landmarks: Array, weights: Array | None = None) -> Arr
     """`exp(rows @ landmarks.T)`, or its product with `weights`. Further columns make any Gaussian kernel of this.
 
     It is in double precision, since BLAS rounds by the size of the batch.
+
+    >>> profiler.nearness(np.zeros((1, 2)), np.ones((3, 2)))
+    array([[1., 1., 1.]])
     """
     found = np.empty((len(rows), len(landmarks) if weights is None else weights.shape[1]))
     columns, room = landmarks.T.astype(float), np.empty((min(CHUNK_ROWS, len(rows)), len(landmarks)))

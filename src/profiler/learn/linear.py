@@ -1,6 +1,7 @@
 """Linear models as plain arrays."""
 
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,20 @@ ABSENT_CLASS = -1.5  # The margin of a class that a fold never saw.
 
 
 def sigmoid(logits: Array) -> Array:
-    """Probabilities from log-odds."""
+    """Probabilities from log-odds.
+
+    >>> profiler.sigmoid(np.zeros(1))
+    array([0.5])
+    """
     return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
 def softmax(logits: Array) -> Array:
-    """A probability for each class. A single column is the log-odds of the second of two classes."""
+    """From log-odds to a probability for each class. A single column is for the second of two classes.
+
+    >>> profiler.softmax(np.zeros((1, 2)))
+    array([[0.5, 0.5]])
+    """
     logits = logits[:, None] if logits.ndim == 1 else logits
     if logits.shape[1] == 1:
         logits = np.hstack([np.zeros_like(logits), logits])
@@ -27,17 +36,24 @@ def softmax(logits: Array) -> Array:
 
 
 def without_empty_columns(features: csr_array) -> tuple[csr_array, Array]:
-    """The columns that hold anything, and which those are. Most hashed columns are empty, and slow a solver down."""
+    """The columns that hold anything, and which those are. Most hashed columns are empty, and slow a solver down.
+
+    >>> narrow, used = profiler.without_empty_columns(profiler.HashedNgrams().fit_transform(
+    ...     profiler.read("examples/tweets.csv").own_posts()))
+    """
     used = np.bincount(features.indices, minlength=features.shape[1]) > 0
     used[0] = True
     renumbered = (np.cumsum(used, dtype=np.int32) - 1)[features.indices]
-    return csr_array((features.data, renumbered, features.indptr), (features.shape[0], used.sum())), np.flatnonzero(
-        used
-    )
+    narrow = csr_array((features.data, renumbered, features.indptr), (features.shape[0], used.sum()))
+    return narrow, np.flatnonzero(used)
 
 
-class Linear(Portable, name="linear/1"):
-    """`X @ weights + bias`, with a column for each output."""
+class Linear(Portable, version=1, fields="weights bias"):
+    """A linear model. Calling it on dense or sparse rows gives `rows @ weights + bias`, a column for each output.
+
+    >>> profiler.Linear(np.array([2.0, 3.0]), 1.0)(np.array([[1.0, 1.0]]))
+    array([[6.]])
+    """
 
     def __init__(self, weights: Array, bias: Array | float) -> None:
         self.weights = np.ascontiguousarray(weights if weights.ndim > 1 else weights[:, None], np.float32)
@@ -62,6 +78,31 @@ class Linear(Portable, name="linear/1"):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Liblinear failed to converge")
             return cls.of(estimator.fit(features, y, weights))
+
+    @classmethod
+    def logistic(
+        cls, features: Any, y: Array, cost: float = 1.0, weights: Array | None = None, **settings: Any
+    ) -> "Linear":
+        """A logistic regression that is fitted to labels. `settings` are those of scikit-learn's."""
+        from sklearn.linear_model import LogisticRegression
+
+        return cls.of(LogisticRegression(C=cost, **settings).fit(features, y, weights))
+
+    @classmethod
+    def ridge(cls, features: Any, y: Array, penalty: float = 1.0) -> "Linear":
+        """A ridge regression that is fitted to one column of numbers, or to several."""
+        from sklearn.linear_model import Ridge
+
+        return cls.of(Ridge(penalty, tol=1e-3).fit(features, y))
+
+    @classmethod
+    def for_flags(cls, fit: Callable[[int], "Linear"], flags: Array, width: int, certain: float = 1.0) -> "Linear":
+        """An output for each column of flags, which `fit` gets by number. One that never varies scores ±`certain`."""
+        weights, bias = np.zeros((width, flags.shape[1]), np.float32), np.where(flags[0], certain, -certain)
+        for column in np.flatnonzero(flags.any(axis=0) & ~flags.all(axis=0)):
+            fitted = fit(int(column))
+            weights[:, column], bias[column] = fitted.weights[:, 0], fitted.bias[0]
+        return cls(weights, bias)
 
     def scaled(self, scale: float, offset: Array | float = 0.0) -> "Linear":
         """The model whose outputs are `scale` times these, plus `offset`."""

@@ -16,7 +16,10 @@ from profiler.text.views import view
 
 
 class Ngrams(NamedTuple):
-    """One block of features: n-grams of a view of the author's own posts, or else of what they reposted."""
+    """One block of features: n-grams of a view of the author's own posts, or else of what they reposted.
+
+    >>> features = profiler.HashedNgrams([profiler.Ngrams("stems", 1, 2), profiler.Ngrams("hashtags", weight=0.3)])
+    """
 
     view: str = "words"
     shortest: int = 1
@@ -25,10 +28,14 @@ class Ngrams(NamedTuple):
     reposts: bool = False
 
 
-class HashedNgrams(Portable, name="hashed-ngrams/1"):
+class HashedNgrams(Portable, version=1, fields="blocks bits min_df idf_"):
     """Sublinear TF-IDF in `2 ** bits` columns for each block. A block's rows have length `weight`.
 
     It takes `Examples` or `Documents`, and keeps no text: only an IDF for each column.
+
+    >>> posts = profiler.read("examples/tweets.csv").own_posts()
+    >>> profiler.HashedNgrams(bits=10).fit_transform(posts).shape
+    (56, 2048)
     """
 
     def __init__(

@@ -14,8 +14,11 @@ from profiler.support.arrays import Array
 from profiler.support.portable import Portable
 
 
-class PerTarget(Portable, name="per-target/1"):
-    """An estimator for each target, and for a set of labels one for each label."""
+class PerTarget(Portable, version=1, fields="targets estimators"):
+    """A joint classifier from estimators that `make` gives: one for each target, or for each label of a set.
+
+    >>> joint = profiler.PerTarget([profiler.Target("stars", kind="number")], profiler.general_estimator)
+    """
 
     def __init__(self, targets: Sequence[Target], make: Callable[[Target], Any]) -> None:
         self.targets = [{"name": t.name, "kind": t.kind, "labels": list(t.labels)} for t in targets]
@@ -30,7 +33,7 @@ class PerTarget(Portable, name="per-target/1"):
             else:
                 outputs = [column.to_numpy(float if target["kind"] == "number" else str)]
             for i, output in enumerate(outputs):
-                if target["kind"] != "number" and len(np.unique(output)) == 1:
+                if len(np.unique(output)) == 1:
                     estimators[i] = Constant()  # Most classifiers refuse a single class.
                 call(estimators[i].fit, features, output, groups=groups)
         return self
@@ -66,8 +69,11 @@ def _classify(estimator: Any, features: Any, labels: Sequence[Any]) -> tuple[Arr
     ).to_numpy()
 
 
-class Constant(Portable, name="constant/1"):
+class Constant(Portable, version=1, fields="guess_ classes_ shares_"):
     """Ignores the features: the commonest label with the labels' shares, or the mean of a number."""
+
+    classes_: Any = None
+    shares_: Any = None
 
     def fit(self, features: object, y: Array) -> Self:
         """Count the labels, or average the numbers."""

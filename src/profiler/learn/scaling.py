@@ -1,17 +1,50 @@
-"""Features that one system borrows from another: a shipped model's scores, named features, or several side by side."""
+"""Put features on one scale."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 
 from profiler.corpus.examples import Examples
+from profiler.support.arrays import Array
 from profiler.support.portable import Portable
 
-MOST_DEVIATIONS = 4
+DEVIATIONS = (-4, 4)  # Standard scores are clipped to these, so that one odd value cannot decide a prediction.
 
 
-class Standardised(Portable, name="standardised/1"):
-    """A base for named numbers. They are scaled to rows of about length 1, as `general_estimator` expects."""
+class Scaler(Portable, version=1, fields="centre spread limits"):
+    """Calling it gives `(rows - centre) / spread`, clipped to `limits` if there are any.
+
+    >>> profiler.Scaler.standard(np.array([[1.0], [3.0]]))(np.array([[3.0], [99.0]])).round(2)
+    array([[1.],
+           [4.]])
+    """
+
+    def __init__(self, centre: Array | float, spread: Array | float, limits: Sequence[float] | None = None) -> None:
+        self.centre, self.spread, self.limits = centre, spread, limits and list(limits)
+
+    @classmethod
+    def standard(cls, rows: Array) -> "Scaler":
+        """The one that gives each column's standard scores, up to four deviations."""
+        return cls(rows.mean(axis=0), rows.std(axis=0) + 1e-6, DEVIATIONS)
+
+    def __call__(self, rows: Any) -> Any:
+        if issparse(rows) and not np.any(self.centre):
+            return csr_array(rows.multiply(1 / self.spread))
+        scaled = (rows - self.centre) / self.spread
+        return scaled.clip(*self.limits) if self.limits else scaled
+
+
+class Standardised(Portable, version=1, fields="mean_ spread_"):
+    """A base for features that are named numbers. It scales them to rows of about length 1, for `general_estimator`.
+
+    >>> class Lengths(profiler.Standardised):
+    ...     def describe(self, examples):
+    ...         return pd.DataFrame({"length": [len(text) for text in examples]})
+    >>> system = profiler.System("lengths", Lengths, profiler.general_estimator)
+    """
 
     def describe(self, examples: Examples) -> pd.DataFrame:
         """A row for each example, which depends on no other."""
@@ -33,7 +66,5 @@ class Standardised(Portable, name="standardised/1"):
         return self.portable_name
 
     def _scaled(self, table: pd.DataFrame) -> csr_array:
-        scores = np.nan_to_num((table.to_numpy(float) - self.mean_) / self.spread_).clip(
-            -MOST_DEVIATIONS, MOST_DEVIATIONS
-        )
+        scores = np.nan_to_num(Scaler(self.mean_, self.spread_, DEVIATIONS)(table.to_numpy(float)))
         return csr_array((scores / np.sqrt(len(self.mean_))).astype(np.float32))

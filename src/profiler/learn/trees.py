@@ -11,11 +11,15 @@ from profiler.support.kernels import kernel
 from profiler.support.portable import Portable
 
 
-class Trees(Portable, name="trees/1"):
-    """The sum of many trees' values. Features must not be missing.
+class Trees(Portable, version=1, fields="roots bias feature children threshold value"):
+    """Calling it on dense rows gives the sum of many trees' values for each. Features must not be missing.
 
     Each tree is `(feature, threshold, left, right, value)`, with an entry for each node. A leaf's `left` is 0 or less,
     and an inner node's value is the mean of the leaves below it.
+
+    >>> from sklearn.tree import DecisionTreeRegressor
+    >>> profiler.Trees.of_forest(DecisionTreeRegressor().fit([[0], [1]], [2, 5]))(np.array([[1.0]]))
+    array([5.])
     """
 
     def __init__(self, trees: Sequence[tuple[Array, ...]], bias: float = 0.0) -> None:
@@ -41,6 +45,8 @@ class Trees(Portable, name="trees/1"):
     @classmethod
     def of_boosting(cls, boosting: Any) -> "Trees":
         """From histogram gradient boosting with one output. The sum is the number, or the second class's log-odds."""
+        if boosting.is_categorical_ is not None:
+            raise ValueError("Trees cannot split on categories.")
         trees = []
         for (predictor,) in boosting._predictors:  # scikit-learn has no public way to these.
             nodes = predictor.nodes
@@ -48,7 +54,9 @@ class Trees(Portable, name="trees/1"):
             for node in np.flatnonzero(nodes["is_leaf"] == 0)[::-1]:
                 left, right = nodes["left"][node], nodes["right"][node]
                 value[node] = (value[left] * count[left] + value[right] * count[right]) / count[node]
-            trees.append((nodes["feature_idx"], nodes["num_threshold"], nodes["left"], nodes["right"], value))
+            # A threshold may be a value of the data, which must stay below it when it is rounded to single precision.
+            threshold = np.maximum(nodes["num_threshold"], np.nextafter(nodes["num_threshold"], -np.inf).astype("f4"))
+            trees.append((nodes["feature_idx"], threshold, nodes["left"], nodes["right"], value))
         return cls(trees, boosting._baseline_prediction.item())
 
     @classmethod

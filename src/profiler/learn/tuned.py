@@ -1,14 +1,14 @@
 """Linear models for sparse rows of length about 1, which choose their own settings on held-out authors."""
 
-from collections.abc import Callable
-from typing import Any, Self
+from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from profiler.learn.calibration import Calibration, best_threshold, calibrate
 from profiler.learn.folds import grouped_folds
-from profiler.learn.linear import Linear, softmax, without_empty_columns
+from profiler.learn.linear import Linear, without_empty_columns
+from profiler.learn.stacking import held_out_scores
 from profiler.support.arrays import Array
 from profiler.support.portable import Portable
 
@@ -17,28 +17,17 @@ ENOUGH_HELD_OUT = 2000  # Folds are used until this many examples have been held
 SMOOTHING = 2.0
 
 
-def _held_out(
-    fit: Callable[[csr_array, Array], Callable[[csr_array], Array]], features: csr_array, y: Array, groups: Array | None
-) -> tuple[Array, Array]:
-    """Scores from fits that did not see the examples' authors, and those examples' truth. Empty if too few."""
-    labelled = y.dtype.kind != "f"
-    groups = np.arange(len(y)) if groups is None or len(np.unique(groups)) < FOLDS else groups
-    scores, truth = [], y[:0]
-    for train, test in grouped_folds(groups, y if labelled else None, FOLDS):
-        if len(np.unique(y[train])) > 1:
-            scores.append(fit(features[train], y[train])(features[test]))
-            truth = np.concatenate([truth, y[test]])
-        rarest = np.bincount(truth, minlength=y.max() + 1).min() if labelled else len(truth)
-        if len(truth) >= ENOUGH_HELD_OUT * (1 if rarest > 200 else 4):
-            break
-    return np.vstack(scores or [np.zeros((0, 1))]), truth
-
-
-class FocusedSvm(Portable, name="focused-svm/1"):
+class FocusedSvm(Portable, version=1, fields="emphasis linear"):
     """A linear SVM on rows that are weighted towards their telling columns, then scaled to length 1 again.
 
     A column's weight is how unevenly the classes use it, to the power `focus`. For two classes and a focus of 1, that
     is the naive Bayes log-count ratio of Wang and Manning (2012).
+
+    `y` has the numbers of the `classes`, and calling it gives margins.
+
+    >>> rows = profiler.HashedNgrams(bits=10).fit_transform(profiler.read("examples/tweets.csv").own_posts())
+    >>> profiler.FocusedSvm(rows, np.arange(56) % 3, classes=3, cost=1, focus=1)(rows).shape
+    (56, 3)
     """
 
     def __init__(self, features: csr_array, y: Array, classes: int, cost: float, focus: float) -> None:
@@ -78,70 +67,59 @@ class FocusedSvm(Portable, name="focused-svm/1"):
         return self.linear(self._rows(features))
 
 
-class TunedClassifier(Portable, name="tuned-classifier/1"):
-    """A `FocusedSvm` with the focus and cost that leave the least held-out loss, and with calibrated probabilities.
-
-    With `for_f1` it is one flag of a set, and says yes above the probability that is best for F1.
-    """
-
-    def __init__(self, for_f1: bool = False) -> None:
-        self.for_f1 = for_f1
-
-    def fit(self, features: csr_array, y: Array, groups: Array | None = None) -> Self:
-        """`groups` gives each row's author."""
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        width, (features, columns) = features.shape[1], without_empty_columns(features)
-        tried: dict[tuple[float, float], tuple[Calibration, Array, Array]] = {}
-
-        def loss(setting: tuple[float, float]) -> float:
-            if setting not in tried:
-                scores, truth = _held_out(
-                    lambda x, y: FocusedSvm(x, y, len(self.classes_), *setting), features, codes, groups
-                )
-                tried[setting] = calibrate(scores, truth) if len(truth) else Calibration(), scores, truth
-            return tried[setting][0].loss
-
-        # More examples want a lower cost. One step each way from there, and then in focus, is nearly a full search.
-        cost = float(np.clip(1500 / len(y), 0.1, 3))
-        cost, focus = min([(cost, 0.5), (cost, 1.5)], key=loss)
-        best = min([(cost, focus), (cost * 3, focus), (cost, 0.0 if focus < 1 else focus)], key=loss)
-        calibration, scores, truth = tried[best]
-        self.threshold_ = best_threshold(calibration(scores)[:, 1], truth) if self.for_f1 and len(truth) else 0.5
-        self.svm_ = FocusedSvm(features, codes, len(self.classes_), *best)
-        self.svm_.linear = self.svm_.linear.scaled(calibration.scale, calibration.offsets)
-        self.svm_.widen(columns, width)
-        return self
-
-    def predict_proba(self, features: csr_array) -> Array:
-        """A probability for each of `classes_`."""
-        return softmax(self.svm_(features))
-
-    def predict(self, features: csr_array) -> Array:
-        """The likeliest class, or for a flag whether it passes its threshold."""
-        chances = self.predict_proba(features)
-        return self.classes_[(chances[:, 1] > self.threshold_).astype(int) if self.for_f1 else chances.argmax(axis=1)]
+def _tuning_folds(y: Array, groups: Array | None) -> tuple[list[tuple[Array, Array]], Array]:
+    """As many folds by author as it takes to hold out enough examples, and those examples' rows. None if too few."""
+    labelled = y.dtype.kind != "f"
+    groups = np.arange(len(y)) if groups is None or len(np.unique(groups)) < FOLDS else groups
+    folds, rows = [], np.arange(0)
+    for train, test in grouped_folds(groups, y if labelled else None, FOLDS):
+        if len(np.unique(y[train])) > 1:
+            folds.append((train, test))
+            rows = np.concatenate([rows, test])
+        rarest = np.bincount(y[rows], minlength=y.max() + 1).min() if labelled else len(rows)
+        if len(rows) >= ENOUGH_HELD_OUT * (1 if rarest > 200 else 4):
+            break
+    return folds, rows
 
 
-class TunedRegressor(Portable, name="tuned-regressor/1"):
-    """Ridge regression with the penalty that leaves the least held-out error. Predictions stay in the range it saw."""
+def tuned_svm(
+    features: csr_array, y: Array, groups: Array | None = None, for_f1: bool = False
+) -> tuple[FocusedSvm, float | None]:
+    """The calibrated SVM whose focus and cost leave the least held-out loss, and with `for_f1` a flag's threshold."""
+    narrow, columns = without_empty_columns(features)
+    classes, (folds, rows) = y.max() + 1, _tuning_folds(y, groups)
 
-    def fit(self, features: csr_array, y: Array, groups: Array | None = None) -> Self:
-        """`groups` gives each row's author."""
-        from sklearn.linear_model import Ridge
+    @cache
+    def tried(cost: float, focus: float) -> tuple[Calibration, Array]:
+        def score(train: Array, test: Array) -> Array:
+            return FocusedSvm(narrow[train], y[train], classes, cost, focus)(narrow[test])
 
-        width, (features, columns) = features.shape[1], without_empty_columns(features)
+        scores = held_out_scores(score, folds, (len(y), classes if classes > 2 else 1))[rows]
+        return calibrate(scores, y[rows]) if folds else Calibration(), scores
 
-        def ridge(penalty: float) -> Callable[[Any, Array], Linear]:
-            return lambda x, y: Linear.of(Ridge(penalty, tol=1e-3).fit(x, y))
+    def best(*settings: tuple[float, float]) -> tuple[float, float]:
+        return min(settings, key=lambda setting: tried(*setting)[0].loss)
 
-        def error(penalty: float) -> float:
-            scores, truth = _held_out(ridge(penalty), features, y, groups)
-            return np.square(scores[:, 0] - truth).sum()
+    # More examples want a lower cost. One step each way from there, and then in focus, is nearly a full search.
+    cost = float(np.clip(1500 / len(y), 0.1, 3))
+    cost, focus = best((cost, 0.5), (cost, 1.5))
+    cost, focus = best((cost, focus), (cost * 3, focus), (cost, 0.0 if focus < 1 else focus))
+    calibration, scores = tried(cost, focus)
+    svm = FocusedSvm(narrow, y, classes, cost, focus)
+    svm.linear = svm.linear.scaled(calibration.scale, calibration.offsets)
+    svm.widen(columns, features.shape[1])
+    return svm, best_threshold(calibration(scores)[:, 1], y[rows]) if for_f1 and folds else None
 
-        self.linear_ = ridge(min((1.0, 0.1, 0.3, 3.0, 10.0), key=error))(features, y).widened(columns, width)
-        self.range_ = [float(y.min()), float(y.max())]
-        return self
 
-    def predict(self, features: csr_array) -> Array:
-        """A number for each row."""
-        return self.linear_(features)[:, 0].clip(self.range_[0], self.range_[1])
+def tuned_ridge(features: csr_array, y: Array, groups: Array | None = None) -> Linear:
+    """The ridge regression whose penalty leaves the least held-out error."""
+    narrow, columns = without_empty_columns(features)
+    folds, rows = _tuning_folds(y, groups)
+
+    def error(penalty: float) -> float:
+        def score(train: Array, test: Array) -> Array:
+            return Linear.ridge(narrow[train], y[train], penalty)(narrow[test])[:, 0]
+
+        return np.square(held_out_scores(score, folds, y.shape) - y)[rows].sum()
+
+    return Linear.ridge(narrow, y, min((1.0, 0.1, 0.3, 3.0, 10.0), key=error)).widened(columns, features.shape[1])

@@ -1,28 +1,34 @@
 """The model file: one zip of `manifest.json` and plain arrays."""
 
 import json
+import logging
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from functools import cache
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from profiler.corpus.targets import Target
-from profiler.errors import ProfilerError
+from profiler.errors import ProfilerError, explained
 from profiler.learn.per_target import PerTarget
 from profiler.models import state
-from profiler.models.model import EVERY_LANGUAGE, Model, Part, build, untrained
+from profiler.models.migrations import from_format_1
+from profiler.models.model import EVERY_LANGUAGE, Model, build, untrained
 from profiler.models.probes import drifted, make_probes
 from profiler.plugins import registry
 from profiler.plugins.declarations import System, Task
-from profiler.plugins.options import Settings, settle, takes
+from profiler.plugins.options import Settings, named_files, resolve, settle, takes
 from profiler.plugins.own_tasks import own_task
 from profiler.support.files import DAMAGE, replacing
 from profiler.support.protection import protect
 
-FORMAT = 1
+logger = logging.getLogger(__name__)
+
+FORMAT = 2
 MANIFEST = "manifest.json"
 MOST_MODEL_BYTES = 4 * 2**30
 MOST_DEFLATED_BYTES = 80 * 2**20  # Larger members are networks' weights, which take long to shrink very little.
@@ -42,6 +48,7 @@ def save_model(model: Model, path: Path) -> None:
         "targets": [asdict(target) for target in model.task.targets],
         "system": {"name": model.system.name, "plugin": registry.plugin_of(model.system).name},
         "settings": model.settings,
+        "files": model.files,
         "languages": model.languages,
         "fallback": model.fallback,
         "versions": versions(),
@@ -55,15 +62,23 @@ def save_model(model: Model, path: Path) -> None:
                 archive.writestr(zipfile.ZipInfo(name), data, method)  # No date, so the same bytes.
         if any(name.endswith(".skops") for name in members):
             try:
-                _open(draft)
+                _open(draft, {})
             except ProfilerError as error:
                 raise ProfilerError(f"The system '{model.system.name}' cannot be saved: {error}.") from None
 
 
-def load_model(path: str | Path) -> Model:
-    """Open a model file, and check that it still gives the answers that it gave when it was saved."""
+def load_model(path: str | Path, settings: Settings | None = None) -> Model:
+    """Open a model file, and check that it still gives the answers that it gave when it was saved.
+
+    `settings` are other values for its task's options, or the new path of a file that it was trained with.
+
+    >>> _ = profiler.train("examples/pan", "my.model", system="baseline")
+    >>> profiler.load_model("my.model").languages
+    ('en', 'es')
+    """
     with _explained(path):
-        return _open(Path(path))
+        model = _open(Path(path), settings or {})
+    return configured(model, settings)
 
 
 def manifest_of(path: Path) -> dict[str, Any]:
@@ -91,27 +106,53 @@ def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
     manifest = json.loads(archive.read(MANIFEST))
     if manifest["format"] > FORMAT:
         raise ProfilerError(f"it has format {manifest['format']}, newer than {FORMAT}. Upgrade author-profiler")
+    if manifest["format"] == 1:
+        manifest |= {"files": {}, "parts": from_format_1(manifest["parts"])}
     return manifest
 
 
-def _open(path: Path) -> Model:
+def _open(path: Path, given: Settings) -> Model:
     with zipfile.ZipFile(path) as archive:
         manifest = _manifest(archive)
-        task = _task(manifest)
-        if manifest["system"]["plugin"] not in [plugin.name for plugin in registry.plugins()]:
-            raise ProfilerError(
-                f"it needs the plugin '{manifest['system']['plugin']}'. Install that, or give its file with --plugin"
-            )
-        system, settings = registry.find_system(task, manifest["system"]["name"]), manifest["settings"]
-        # Building the system imports its classes. They, not the file, say what may be loaded.
+        task, plugin = _task(manifest), manifest["system"]["plugin"]
+        if plugin not in [each.name for each in registry.plugins()]:
+            raise ProfilerError(f"it needs the plugin '{plugin}'. Install that, or give its file with --plugin")
+        system, saved = registry.find_system(task, manifest["system"]["name"]), manifest["settings"]
+        moved = {name: str(given[name]) for name in named_files(given) if saved.get(name)}
+        for factory in filter(None, (system.features, system.classifier)):
+            resolve(factory)  # Importing them is how undeclared classes become known.
         lang = next(iter(manifest["parts"]["dict"]))
-        trusted = _types(build(task, system, settings, None if lang == EVERY_LANGUAGE else lang)) | set(system.trusted)
-        parts = state.decode(manifest["parts"], archive, trusted)
-    model = Model(task, system, settings, parts, tuple(manifest["languages"]), manifest["fallback"])
-    if drifted(model, manifest["probes"]):
-        made = ", ".join(f"{name} {number}" for name, number in manifest["versions"].items())
+        trusted = cache(lambda: _trusted(task, system, saved | moved, lang))
+        parts = state.Decoder(archive, trusted, {saved[name]: moved[name] for name in moved})(manifest["parts"])
+    model = Model(task, system, saved, parts, tuple(manifest["languages"]), manifest["fallback"], manifest["files"])
+    made = ", ".join(f"{name} {number}" for name, number in manifest["versions"].items())
+    with _running(saved | moved, f"It was saved with {made}"):
+        changed = drifted(model, manifest["probes"])
+    if changed:
         raise ProfilerError(f"it no longer gives the answers that it was saved with. Train it again, or install {made}")
     return model
+
+
+@contextmanager
+def _running(settings: Settings, hint: str) -> Iterator[None]:
+    """For a system's own code, whose failure says nothing against the file."""
+    try:
+        yield
+    except Exception as error:
+        for name, value in settings.items():
+            if value and isinstance(value, str) and value in str(error) and isinstance(error, OSError | ProfilerError):
+                raise ProfilerError(f"it wants the file {value}. Say where that is with --set {name}=FILE") from None
+        if isinstance(error, ProfilerError | MemoryError):
+            raise
+        raise ProfilerError(f"its system fails with the installed libraries ({explained(error)}). {hint}") from None
+
+
+def _trusted(task: Task, system: System, settings: Settings, lang: str) -> set[str]:
+    """The types that a system is made of. They, not the file, say what skops may load."""
+    with _running(settings, "Upgrade its plugin"):
+        features, classifier = build(task, system, settings, None if lang == EVERY_LANGUAGE else lang).values()
+    made = [features, *(chain(*classifier.estimators) if isinstance(classifier, PerTarget) else [classifier])]
+    return {f"{type(each).__module__}.{type(each).__qualname__}" for each in made} | set(system.trusted)
 
 
 def _task(manifest: dict[str, Any]) -> Task:
@@ -121,19 +162,17 @@ def _task(manifest: dict[str, Any]) -> Task:
     return replace(registry.find(Task, manifest["task"]["name"]), targets=targets)
 
 
-def _types(part: Part) -> set[str]:
-    classifier = part["classifier"]
-    estimators = sum(classifier.estimators, []) if isinstance(classifier, PerTarget) else [classifier]  # noqa: RUF017
-    return {f"{type(made).__module__}.{type(made).__qualname__}" for made in [part["features"], *estimators]}
-
-
 def is_ready(system: System) -> bool:
     """Whether a system can predict without being trained first."""
     return system.model is not None or not system.learns
 
 
 def shipped_model(task: str, system: str = "default", settings: Settings | None = None) -> Model:
-    """The model that comes with a plugin. A system can use this to build on another's predictions."""
+    """The model that comes with a task's plugin. A system can use this to build on another's predictions.
+
+    >>> profiler.shipped_model("emotion").languages
+    ('en',)
+    """
     found = registry.find(Task, task)
     chosen = registry.find_system(found, system)
     if not is_ready(chosen):
@@ -142,16 +181,19 @@ def shipped_model(task: str, system: str = "default", settings: Settings | None 
         )
     if chosen.model is None:
         return untrained(found, chosen, settle(found.options + chosen.options, settings))
-    return configured(load_model(chosen.model), settings)
+    return load_model(chosen.model, settings)
 
 
 def configured(model: Model, settings: Settings | None) -> Model:
-    """A trained model with other values for its task's options. Its system's were fixed by training."""
-    changed = {name: value for name, value in settle(model.task.options, settings).items() if name in (settings or {})}
-    for name, value in changed.items():
-        factories = filter(None, (model.system.features, model.system.classifier))
-        if value != model.settings.get(name) and any(takes(factory, name) for factory in factories):
-            raise ProfilerError(
-                f"The model was trained with {name}={model.settings.get(name)}. To change that, train again."
-            )
-    return replace(model, settings={**model.settings, **changed})
+    """A trained model with other values for its task's options. Those that its system takes were fixed by training."""
+    settled = settle(model.task.options + model.system.options, settings)
+    factories, files = list(filter(None, (model.system.features, model.system.classifier))), named_files(settled)
+    for name in settings or {}:
+        trained, digest = model.settings.get(name), files.get(name)
+        if settled[name] == trained or not any(takes(factory, name) for factory in factories):
+            continue
+        if not (trained and digest) or model.files.get(name, digest) != digest:
+            raise ProfilerError(f"The model was trained with {name}={trained}. To change that, train again.")
+        if name not in model.files:
+            logger.warning("%s is taken to be %s, which the model was trained with.", settled[name], trained)
+    return replace(model, settings={**model.settings, **{name: settled[name] for name in settings or {}}})

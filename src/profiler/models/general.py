@@ -1,6 +1,7 @@
-"""The general system `linear`: n-grams, and a linear model that tunes and calibrates itself, for any text task."""
+"""The general systems for any text task: `linear`, which tunes itself, and the usual PAN baseline, `ngram-svm`."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,17 @@ from scipy.sparse import csr_array, hstack
 from profiler.corpus.examples import Examples
 from profiler.corpus.targets import Target
 from profiler.errors import ProfilerError
+from profiler.learn.linear import Linear, without_empty_columns
 from profiler.learn.ngrams import HashedNgrams, Ngrams
-from profiler.learn.tuned import TunedClassifier, TunedRegressor
+from profiler.learn.predictor import Predictor
+from profiler.learn.tuned import tuned_ridge, tuned_svm
 from profiler.models.model import build, fit_transform
 from profiler.plugins import registry
 from profiler.plugins.declarations import Task
 from profiler.plugins.options import settle
+from profiler.support.arrays import Array
 from profiler.support.portable import Portable
+from profiler.text.documents import Documents
 
 AUTHOR_BLOCKS = (
     Ngrams("words", 1, 2, 0.55),
@@ -31,6 +36,8 @@ def general_features(task: Task, plus: str = "") -> Any:
     """Word and character n-grams. For an author, also whom they mention, their hashtags and what they repost.
 
     `plus` names systems, separated by commas, whose features go beside these.
+
+    >>> system = profiler.System("mine", profiler.general_features, profiler.general_estimator)
     """
     ngrams = HashedNgrams(AUTHOR_BLOCKS, bits=19) if task.unit == "author" else HashedNgrams(POST_BLOCKS, bits=18)
     others = [registry.find_system(task, name.strip()) for name in plus.split(",") if name.strip()]
@@ -40,12 +47,33 @@ def general_features(task: Task, plus: str = "") -> Any:
     return SideBySide([ngrams, *built]) if built else ngrams
 
 
-def general_estimator(target: Target) -> TunedClassifier | TunedRegressor:
-    """The estimator for this kind of target."""
-    return TunedRegressor() if target.kind == "number" else TunedClassifier(for_f1=target.kind == "labels")
+def general_estimator(target: Target) -> Predictor:
+    """A linear model for sparse rows of length about 1, which tunes and calibrates itself on held-out authors.
+
+    >>> system = profiler.System("mine", profiler.HashedNgrams, profiler.general_estimator, kinds=("label", "number"))
+    """
+    return Predictor(tuned_ridge if target.kind == "number" else partial(tuned_svm, for_f1=target.kind == "labels"))
 
 
-class SideBySide(Portable, name="side-by-side/1"):
+def plain_svm() -> Predictor:
+    """The classifier of `ngram-svm`, with scikit-learn's defaults. Its scores are squashed margins, not calibrated."""
+
+    def solve(features: csr_array, y: Array) -> Linear:
+        narrow, used = without_empty_columns(features)
+        return Linear.svm(narrow, y, tol=0.01).widened(used, features.shape[1])
+
+    return Predictor(solve, clip=False)
+
+
+class AllNgrams(HashedNgrams, version=1, fields=""):
+    """Word and character n-grams of everything in a timeline, reposts included."""
+
+    def _parts(self, examples: Examples | Documents) -> list[Documents]:
+        documents = examples.documents if isinstance(examples, Examples) else examples
+        return super()._parts(documents.comparable().as_own())
+
+
+class SideBySide(Portable, version=1, fields="parts weight"):
     """Several transformers' columns. The first keeps its scale, and the others get `weight`."""
 
     def __init__(self, parts: Sequence[Any], weight: float = 0.5) -> None:

@@ -17,7 +17,7 @@ from profiler.errors import ProfilerError, counted, listed
 from profiler.learn.per_target import PerTarget
 from profiler.plugins.declarations import System, Task
 from profiler.plugins.drawing import draw
-from profiler.plugins.options import Settings, call
+from profiler.plugins.options import Settings, call, named_files, takes
 from profiler.support.arrays import Array
 
 logger = logging.getLogger(__name__)
@@ -37,6 +37,11 @@ class Model:
         settings: The value of each of the task's and the system's options.
         languages: Those that it was trained on. With none, it takes any.
         fallback: The commonest labels in training, for PAN output where nothing better can be said.
+        files: For each option that named a file in training, that file's hash.
+
+    >>> model = profiler.shipped_model("affect")
+    >>> len(model.predict(model.examples(profiler.read("examples/tweets.csv"))))
+    62
     """
 
     task: Task
@@ -45,6 +50,7 @@ class Model:
     parts: dict[str, Part]
     languages: tuple[str, ...] = ()
     fallback: dict[str, Any] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)
 
     def save(self, path: str | Path) -> None:
         """Write the model as one zip of JSON and arrays."""
@@ -138,7 +144,8 @@ def build(task: Task, system: System, settings: Settings, lang: str | None = Non
 def untrained(task: Task, system: System, settings: Settings) -> Model:
     """The model of a system that needs no training."""
     fallback = {target.name: target.labels[0] for target in task.targets if target.kind == "label" and target.labels}
-    return Model(task, system, settings, {EVERY_LANGUAGE: build(task, system, settings)}, system.languages, fallback)
+    parts = {EVERY_LANGUAGE: build(task, system, settings)}
+    return Model(task, system, settings, parts, system.languages, fallback, named_files(settings))
 
 
 def fit(task: Task, system: System, settings: Settings, examples: Examples, truth: pd.DataFrame | None) -> Model:
@@ -166,7 +173,8 @@ def fit(task: Task, system: System, settings: Settings, examples: Examples, trut
         rows = np.flatnonzero(usable if name == EVERY_LANGUAGE else usable & (lang == name).to_numpy())
         parts[name] = build(task, system, settings, None if name == EVERY_LANGUAGE else name)
         _fit_part(parts[name], examples.take(rows), None if truth is None else truth.take(rows).reset_index(drop=True))
-    return Model(task, system, settings, parts, languages, {} if truth is None else _commonest(task, truth))
+    fallback = {} if truth is None else _commonest(task, truth)
+    return Model(task, system, settings, parts, languages, fallback, named_files(settings))
 
 
 def fit_transform(transformer: Any, examples: Examples, y: object) -> Any:
@@ -179,11 +187,14 @@ def fit_transform(transformer: Any, examples: Examples, y: object) -> Any:
 
 
 def _fit_part(part: Part, examples: Examples, truth: pd.DataFrame | None) -> None:
+    from profiler.corpus.copies import fold_groups  # Prediction is spared its imports.
+
     y = truth if truth is None or truth.shape[1] > 1 else truth.iloc[:, 0]
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes is greater")
         features = examples if part["features"] is None else fit_transform(part["features"], examples, y)
-        call(part["classifier"].fit, features, truth, groups=pd.factorize(examples.table["author_id"], sort=True)[0])
+        groups = fold_groups(examples) if takes(part["classifier"].fit, "groups") else None
+        call(part["classifier"].fit, features, truth, groups=groups)
 
 
 def with_labels(task: Task, truth: pd.DataFrame) -> Task:

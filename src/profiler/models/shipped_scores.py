@@ -11,10 +11,12 @@ from profiler.learn.scaling import Standardised
 from profiler.models.archive import shipped_model
 
 
-class ShippedScores(Standardised, name="shipped-scores/1"):
+class ShippedScores(Standardised, version=1, fields="task part_"):
     """A shipped model's scores for a post, or their means over an author's own posts.
 
     It keeps a copy of that model, so that a saved model outlives changes to the shipped one.
+
+    >>> system = profiler.System("felt", lambda: profiler.ShippedScores("emotion"), profiler.general_estimator)
     """
 
     def __init__(self, task: str) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -33,7 +33,10 @@ hookimpl = pluggy.HookimplMarker("profiler")
 
 @dataclass(frozen=True)
 class Option:
-    """A setting for `--set name=value`. The value takes the type of `default`, and goes to factories that name it."""
+    """A setting for `--set name=value`. The value takes the type of `default`, and goes to factories that name it.
+
+    >>> depth = profiler.Option("depth", 3, "How deep the trees grow.")
+    """
 
     name: str
     default: str | int | float | bool
@@ -43,7 +46,11 @@ class Option:
 
 @dataclass(frozen=True)
 class Extra:
-    """Libraries that are not installed by default: a module of each, and what pip calls them together."""
+    """Libraries that are not installed by default: a module of each, and what pip calls them together.
+
+    >>> profiler.Extra("my-plugin[deep]", ("torch",)).command
+    "pip install 'my-plugin[deep]'"
+    """
 
     requirement: str
     modules: tuple[str, ...]
@@ -69,6 +76,8 @@ class Metric:
     """A score of `(truth, predictions)`: two tables with the same rows, and a column for each target.
 
     An `interval` calls it hundreds of times, which a minor metric may not be worth.
+
+    >>> bias = profiler.Metric("bias", lambda truth, said: abs((said["stars"] - truth["stars"]).mean()), False)
     """
 
     name: str
@@ -82,6 +91,8 @@ class Evaluator:
     """How a task is scored. The first metric ranks. `by_language` averages over PAN data's languages.
 
     `remarks` takes what a metric takes, and gives sentences to show beside the scores.
+
+    >>> evaluator = profiler.Evaluator((profiler.macro_f1("mood"),), profiler.ByAuthor())
     """
 
     metrics: tuple[Metric, ...]
@@ -101,6 +112,8 @@ class PanFormat:
         attributes: Pairs of a target and an attribute that it is written as, where that is not its name. The first
             attribute of a target is the one that is scored.
         genres: The values of the output's `type`, which repeats the input's, or else is the first of these.
+
+    >>> layout = profiler.PanFormat(flat=True, spellings=(("F", "female"), ("M", "male")))
     """
 
     default: bool = False
@@ -133,6 +146,9 @@ class Task:
         also_per_post: A task on authors whose models take single posts too, for `run --per post`.
         general_systems: `compare` enters systems of general text features without being asked to.
         own: It was made from a user's label columns, not declared. It is scored as is usual for its kinds of target.
+
+    >>> profiler.Task("mood", "post", (profiler.Target("mood", ("up", "down")),)).keys
+    ['post_id']
     """
 
     name: str
@@ -179,6 +195,9 @@ class System:
         tolerance: How far a loaded model's answers may be from those that it was saved with.
         model: A trained model that ships with the plugin.
         trusted: Types, by full name, that a saved model may hold besides those that skops trusts.
+
+    >>> from sklearn.linear_model import Perceptron
+    >>> system = profiler.System("perceptron", features=profiler.HashedNgrams, classifier=Perceptron)
     """
 
     name: str
@@ -211,7 +230,10 @@ class System:
 
 @dataclass(frozen=True)
 class FeatureSet:
-    """Named features for `profiler features`. `describe` turns `Examples` into a table with a row for each."""
+    """Named features for `profiler features`. `describe` turns `Examples` into a table with a row for each.
+
+    >>> sizes = profiler.FeatureSet("sizes", "author", lambda examples: pd.DataFrame({"posts": examples.sizes}))
+    """
 
     name: str
     unit: Unit
@@ -227,6 +249,8 @@ class Analysis:
 
     `run` takes a `Corpus` and the predictions of `tasks` by name, and gives `Findings`. It raises `Unsupported` where
     the data cannot support it. With `any_language`, it is spared the identification of each post's language.
+
+    >>> size = profiler.Analysis("size", lambda corpus, predictions: profiler.Findings({"authors": corpus.authors}))
     """
 
     name: str
@@ -254,6 +278,9 @@ class Reader:
             Values may be text. The core makes ids exact and times UTC, and collapses duplicates.
         twitter: The text is as Twitter spells it, with `&amp;` and `RT @name: `.
         last_resort: Used only for files that no other reader recognises.
+
+    >>> lines = profiler.Reader("lines", lambda source: source.suffix == ".lines", lambda source: iter(
+    ...     [pd.DataFrame({"text": source.read(2**20).decode().splitlines()})]))
     """
 
     name: str
@@ -270,6 +297,8 @@ class Writer:
     """An output format, named by its file suffix. `write` takes a table and a path.
 
     With `in_parts` it takes the table's parts instead, which it may go through more than once.
+
+    >>> feather = profiler.Writer("feather", lambda table, path: table.to_feather(path))
     """
 
     name: str
@@ -284,6 +313,9 @@ class Published:
     """Published results on tasks' official test sets, for the leaderboard to cite.
 
     `table` is a CSV of `task`, `system`, `all` (the ranking metric), perhaps that for each language, and `source`.
+
+    >>> from pathlib import Path
+    >>> cited = profiler.Published("mine", Path("published.csv"))
     """
 
     name: str
@@ -292,4 +324,35 @@ class Published:
     description: str = ""
 
 
-Declaration: TypeAlias = Task | System | FeatureSet | Analysis | Reader | Writer | Published
+@dataclass(frozen=True)
+class SavedClasses:
+    """The `Portable` classes of the package `name`: from the name that model files give each to its `module:Class`.
+
+    >>> saved = profiler.SavedClasses("my_plugin", {"my-plugin.lengths": "features:Lengths"})
+    >>> saved.factories
+    {'my-plugin.lengths': 'my_plugin.features:Lengths'}
+    """
+
+    name: str
+    classes: Mapping[str, str]
+    description: str = "What its model files hold"
+
+    @property
+    def factories(self) -> dict[str, str]:
+        """Each class's full place, by its saved name. A place without a module is in the package's own file."""
+        return {saved: self.name + ("." if ":" in place else ":") + place for saved, place in self.classes.items()}
+
+
+@dataclass(frozen=True)
+class BuildsOn:
+    """Another plugin, by name, whose code or shipped models this one uses.
+
+    >>> profiler.BuildsOn("affect", description="Its emotion model").name
+    'affect'
+    """
+
+    name: str
+    description: str = ""
+
+
+Declaration: TypeAlias = Task | System | FeatureSet | Analysis | Reader | Writer | Published | SavedClasses | BuildsOn

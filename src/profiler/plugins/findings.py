@@ -12,12 +12,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """Tables, charts and notes. All of their text is shown as text, never as markup.
+    """What an analysis gives: tables, charts and notes. All of their text is shown as text, never as markup.
 
     Attributes:
         tables: By name, which `profiler analyze` gives to each one's file.
         charts: Plotly figures, by title.
         notes: Sentences on what was used, and on what the data could not support.
+
+    >>> findings = profiler.Findings({"sizes": pd.DataFrame({"posts": [62]})}, notes=["Reposts count too."])
     """
 
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)

@@ -1,12 +1,15 @@
 """Turn `--set` values into the arguments of a plugin's factories."""
 
 import inspect
+import os
 import pkgutil
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from profiler.errors import ProfilerError, unknown
 from profiler.plugins.declarations import Factory, Option
+from profiler.support.ledger import file_digest
 from profiler.support.protection import protect
 
 Settings = Mapping[str, Any]
@@ -63,3 +66,9 @@ def call(factory: Factory, *arguments: Any, **offered: Any) -> Any:
     function = resolve(factory)
     named = inspect.signature(function).parameters
     return function(*arguments, **{name: value for name, value in offered.items() if name in named})
+
+
+def named_files(settings: Settings) -> dict[str, str]:
+    """For each of these values that names a file, a hash of that file."""
+    paths = {name: Path(value) for name, value in settings.items() if isinstance(value, str | Path)}
+    return {name: file_digest(path) for name, path in paths.items() if os.path.isfile(path)}  # noqa: PTH113 (any text)

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import pluggy
 
 from profiler.errors import ProfilerError, unknown
-from profiler.plugins.declarations import Declaration, System, Task
+from profiler.plugins.declarations import BuildsOn, Declaration, System, Task
 from profiler.plugins.validation import check_declarations, identity
 from profiler.support.protection import plugin_files
 
@@ -31,7 +31,11 @@ class _Hooks:
 
 @dataclass(frozen=True)
 class Plugin:
-    """An installed plugin, from the distribution `origin`, with its code at `place`. A broken one has an `error`."""
+    """An installed plugin, from the distribution `origin`, with its code at `place`. A broken one has an `error`.
+
+    >>> profiler.plugins()[0].name
+    'affect'
+    """
 
     name: str
     origin: str
@@ -63,7 +67,11 @@ def _load(name: str, origin: str, place: str, load: Callable[[], Any]) -> Plugin
 
 @cache
 def plugins() -> tuple[Plugin, ...]:
-    """Every installed plugin and every loaded file, broken ones included."""
+    """Every installed plugin and every loaded file, broken ones included.
+
+    >>> [plugin.name for plugin in profiler.plugins() if plugin.error]
+    []
+    """
     installed = [
         _load(entry.name, f"{entry.dist.name} {entry.dist.version}" if entry.dist else "", entry.value, entry.load)
         for entry in sorted(entry_points(group="profiler"), key=lambda entry: entry.name)
@@ -72,7 +80,11 @@ def plugins() -> tuple[Plugin, ...]:
 
 
 def load_plugin(path: str | Path) -> Plugin:
-    """Load one Python file as a plugin, named after it, for as long as this process runs."""
+    """Load one Python file as a plugin, named after it, for as long as this process runs.
+
+    >>> profiler.load_plugin("submissions/own-plugin/plugin/centroids.py").name
+    'centroids'
+    """
     path = Path(path).resolve(strict=True)
     if path not in _files:
         if path.suffix != ".py" or any(plugin.name == path.stem for plugin in plugins()):
@@ -119,14 +131,17 @@ def code_digest() -> str:
 
 
 def conflicts(plugin: Plugin) -> list[str]:
-    """A sentence for each of its names that another plugin declares too, and for each task that it names in vain."""
+    """A sentence for each of its names that another plugin declares too, and for each task or plugin that is absent."""
     others = {identity(item): other.name for other in plugins() if other is not plugin for item in other.declarations}
     tasks = {task.name for task in declared(Task)}
     found = [
         f"'{others[identity(item)]}' declares '{item.name}' too."
         for item in plugin.declarations
-        if identity(item) in others
+        if identity(item) in others and not isinstance(item, BuildsOn)
     ]
+    working = [other.name for other in plugins() if not other.error]
+    bases = [item.name for item in plugin.declarations if isinstance(item, BuildsOn) and item.name not in working]
+    found += [f"it builds on the plugin '{name}', which is missing or broken." for name in bases]
     systems = [
         item for item in plugin.declarations if isinstance(item, System) and item.task and item.task not in tasks
     ]

@@ -37,10 +37,10 @@ def shipped_models(tasks: list[str], system: str, settings: Settings | None) -> 
 
 def given_model(model: str | Path | Model, tasks: list[str], settings: Settings | None) -> Model:
     """The user's model with these settings. Any task that they named must be its own."""
-    loaded = model if isinstance(model, Model) else load_model(model)
+    loaded = configured(model, settings) if isinstance(model, Model) else load_model(model, settings)
     if tasks and tasks != [loaded.task.name]:
         raise ProfilerError(f"The model is for {loaded.task.name}, not {listed(tasks)}. Leave out --task.")
-    return configured(loaded, settings)
+    return loaded
 
 
 def for_posts(models: Sequence[Model], choose: bool) -> list[Model]:

@@ -9,14 +9,22 @@ Array = NDArray[Any]
 
 
 def offsets_of(lengths: Array) -> Array:
-    """The offsets of rows of these lengths."""
+    """From the lengths of rows to where each starts in one flat array, and where the last ends.
+
+    >>> profiler.offsets_of(np.array([2, 1]))
+    array([0, 2, 3])
+    """
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
 
 
 def owners_of(offsets: Array) -> Array:
-    """For each flat position, the row that holds it."""
+    """From the offsets of rows to the row that holds each position of their flat array.
+
+    >>> profiler.owners_of(np.array([0, 2, 3]))
+    array([0, 0, 1])
+    """
     return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
 
 
@@ -27,7 +35,11 @@ def batches_of(sizes: Array, size: int) -> list[Array]:
 
 
 def take_spans(starts: Array, ends: Array) -> tuple[Array, Array]:
-    """The flat positions that these spans cover, and the offsets of the spans among them."""
+    """The flat positions that these spans cover, and the offsets of the spans among them.
+
+    >>> profiler.take_spans(np.array([5, 9]), np.array([7, 10]))
+    (array([5, 6, 9]), array([0, 2, 3]))
+    """
     offsets = offsets_of(ends - starts)
     return np.repeat(starts - offsets[:-1], ends - starts) + np.arange(offsets[-1]), offsets
 

@@ -18,6 +18,9 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
     The machine code is cached beside the source, or else in the user's cache folder. Where neither can be written,
     each process compiles it again.
+
+    >>> profiler.kernel(lambda values: values[0] + values[1])(np.array([1, 2]))
+    3
     """
     compiled = numba.njit(nogil=True, **_OPTIONS)
     dispatcher = compiled(function)

@@ -8,33 +8,32 @@ Made = TypeVar("Made")
 
 
 class Memo:
-    """Results by key. Another process gets an empty one, and works out what it needs."""
+    """A base for objects that keep what was worked out from them. Another process works it out again."""
 
-    def __init__(self) -> None:
-        self._made: dict[Hashable, Any] = {}
-        self._lock = threading.RLock()
+    def shared(self, make: Callable[..., Made], *arguments: Hashable, key: Hashable = None) -> Made:
+        """`make(self, *arguments)`, worked out once for all models, batches and folds that ask this object.
 
-    def __reduce__(self) -> tuple[type["Memo"], tuple[()]]:
-        return Memo, ()
+        Calls are the same if they have the same `key`, or without one the same function and arguments.
+        """
+        memo = vars(self).setdefault("_memo", {})
+        lock, made = memo.setdefault(key or (make, arguments), (threading.Lock(), []))
+        with lock:
+            if not made:
+                made.append(make(self, *arguments))
+        return made[0]
 
-    def get(self, key: Hashable, make: Callable[[], Made]) -> Made:
-        """What `make` gave the first time that this key was asked for."""
-        with self._lock:
-            if key not in self._made:
-                self._made[key] = make()
-            return self._made[key]
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_memo"}
 
 
-class per_batch(Generic[Made]):
-    """A cached property for what each batch works out for itself.
+class once(Generic[Made]):
+    """A property of a `Memo` that is worked out at its first use.
 
-    In Python 3.11 `cached_property` has one lock for all of a class's objects, so batches would take turns.
+    Python 3.11's `cached_property` has one lock for all of a class's objects, so batches would take turns.
     """
 
     def __init__(self, make: Callable[[Any], Made]) -> None:
-        self._make, self.__doc__ = make, make.__doc__
+        self.make, self.__doc__ = make, make.__doc__
 
-    def __get__(self, holder: object, kind: type | None = None) -> Made:
-        if holder is None:
-            return self  # type: ignore[return-value]
-        return vars(holder).setdefault(self._make.__name__, self._make(holder))
+    def __get__(self, holder: Memo | None, kind: type | None = None) -> Made:
+        return self if holder is None else holder.shared(self.make)  # type: ignore[return-value]

@@ -2,24 +2,38 @@
 
 from typing import Any, ClassVar
 
+from profiler.errors import ProfilerError
+from profiler.support.memo import Memo
 
-class Portable:
-    """An object whose attributes are all arrays, JSON values, other portable objects, or lists and dicts of those.
 
-    A model file refers to it by `name`, so the class can move. Without one, that is where the class is now.
-    Give it a new name, and keep the old one loading, when
-    the meaning of its attributes changes.
+class Portable(Memo):
+    """An object that a model file holds as its `fields`: arrays, JSON values, portable objects, and lists and dicts.
 
-    >>> class Lengths(Portable, name="my-plugin.lengths/1"): ...
+    Its plugin names it in a `SavedClasses`, so the class can move. Loading sets the fields, and runs no constructor.
+    `fields` are separated by spaces, and add to the base class's. Raise `version` when they change, and `upgrade` the
+    earlier ones. A class that states none is saved as all of its attributes, and one that no plugin declares is
+    saved under `name`, or else under its module's and its own.
+
+    >>> class Lengths(profiler.Portable, version=1, fields="mean_"): ...
+    >>> Lengths.portable_fields
+    ('mean_',)
     """
 
     classes: ClassVar[dict[str, type["Portable"]]] = {}
     portable_name: ClassVar[str]
+    portable_version: ClassVar[int]
+    portable_fields: ClassVar[tuple[str, ...] | None] = ()
 
-    def __init_subclass__(cls, name: str = "", **keywords: Any) -> None:
+    def __init_subclass__(cls, name: str = "", version: int = 1, fields: str | None = None, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
-        cls.portable_name = name or f"{cls.__module__}.{cls.__qualname__}"
+        cls.portable_name, cls.portable_version = name or f"{cls.__module__}.{cls.__qualname__}", version
+        cls.portable_fields = None if fields is None else (*(cls.portable_fields or ()), *fields.split())
         Portable.classes[cls.portable_name] = cls
 
+    @classmethod
+    def upgrade(cls, version: int, fields: dict[str, Any]) -> dict[str, Any]:
+        """From the fields that an earlier `version` saved to those of the next one."""
+        raise ProfilerError(f"it holds version {version} of {cls.__name__}, which its plugin can no longer open")
+
     def check(self) -> None:
-        """Called after loading. Raise `ValueError` if the attributes are not safe to use."""
+        """Called after loading. Raise `ValueError` if the fields are not safe to use."""

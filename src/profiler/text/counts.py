@@ -13,7 +13,11 @@ _LOG_COUNT = (1 + np.log(np.maximum(np.arange(1024), 1))).astype(np.float32)
 
 @dataclass(frozen=True, eq=False)
 class Sequences:
-    """Sequence `i` is `symbols[starts[i]:ends[i]]`, and document `d` has sequences `offsets[d]` to `offsets[d + 1]`."""
+    """Sequence `i` is `symbols[starts[i]:ends[i]]`, and document `d` has sequences `offsets[d]` to `offsets[d + 1]`.
+
+    >>> profiler.Sequences.of_keys(np.array([4, 4, 9]), np.array([0, 3])).count().counts.tolist()
+    [2, 1]
+    """
 
     symbols: Array
     starts: Array

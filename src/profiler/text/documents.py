@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from profiler.errors import ProfilerError
 from profiler.support.arrays import Array, offsets_of, owners_of, take_rows, take_spans
-from profiler.support.memo import per_batch
+from profiler.support.memo import Memo
 from profiler.text.counts import Sequences
 from profiler.text.scanner import Kind
 from profiler.text.tokens import Tokens
@@ -18,13 +18,16 @@ REPOST_CHARACTERS = 90
 
 
 @dataclass(frozen=True, eq=False)
-class Documents:
-    """Document `i` is made of entries `offsets[i]` up to `offsets[i + 1]`.
+class Documents(Memo):
+    """Tokenised posts, grouped into documents such as timelines. Each starts at its entry of `offsets`.
 
     Attributes:
         tokens: The tokens of all the posts that entries refer to.
         posts: Each entry's row in the posts table, and so in `tokens`.
         starts, ends: Each entry's span in the flat arrays of `tokens`.
+
+    >>> posts = profiler.read("examples/tweets.csv").own_posts()
+    >>> hashtags_in_each = posts.total(posts.count(posts.tokens.kinds == profiler.Kind.HASHTAG))
     """
 
     tokens: Tokens
@@ -60,11 +63,7 @@ class Documents:
 
     def own(self) -> "Documents":
         """Only what the authors wrote themselves."""
-        return self._own
-
-    @per_batch
-    def _own(self) -> "Documents":
-        return self.where(~self._are_reposts)
+        return self.shared(lambda every: every.where(~every._are_reposts), key="own")
 
     def as_own(self) -> "Documents":
         """With reposts taken for the authors' own words, for a model that would skip them."""
@@ -72,11 +71,7 @@ class Documents:
 
     def reposts(self) -> "Documents":
         """Only the reposts, as `comparable` cuts them."""
-        return self._reposts
-
-    @per_batch
-    def _reposts(self) -> "Documents":
-        return self.where(self._are_reposts).comparable()
+        return self.shared(lambda every: every.where(every._are_reposts).comparable(), key="reposts")
 
     def comparable(self) -> "Documents":
         """With only as much of each repost as survives in every format's copy of it."""

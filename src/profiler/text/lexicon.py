@@ -19,7 +19,11 @@ _MIX, _STEM = np.uint64(0x9E3779B97F4A7C15), np.uint64(0x5851F42D4C957F2D)
 
 
 class Matches(NamedTuple):
-    """For each match: the entry of the documents that it is in, its span of tokens, and its row of `weights`."""
+    """For each match: the entry of the documents that it is in, its span of tokens, and its row of `weights`.
+
+    >>> len(profiler.Lexicon({"rare": ["zyzzyva"]}).find(profiler.read("examples/tweets.csv").own_posts()).entries)
+    0
+    """
 
     entries: Array
     starts: Array
@@ -44,13 +48,17 @@ def _steps(tokens: Tokens) -> Iterator[tuple[list[int], int]]:
         yield steps, stems
 
 
-class Lexicon(Portable, name="lexicon/1"):
+class Lexicon(Portable, version=1, fields="categories weights stem_lengths rows bits keys children"):
     """Words, phrases and emoji in categories. They match whole tokens in any letter case, and `happ*` is a stem.
 
     It is made from lists of terms by category, or from the weights that `read_lexicon` gives. It keeps only hashes.
 
     Attributes:
         weights: A row for each term, and a column for each of `categories`.
+
+    >>> posts = profiler.read("examples/tweets.csv").own_posts()
+    >>> profiler.Lexicon({"kin": ["sister*", "my mum"], "work": ["job"]}).count(posts).shape
+    (56, 2)
     """
 
     def __init__(self, terms: Mapping[str, Iterable[str]] | pd.DataFrame) -> None:

@@ -27,7 +27,11 @@ from profiler.text.characters import (
 
 
 class Kind(IntEnum):
-    """What a token is."""
+    """What a token is.
+
+    >>> profiler.Kind(profiler.tokenize(["#monday"]).kinds[0]).name
+    'HASHTAG'
+    """
 
     WORD = 0
     NUMBER = 1
@@ -40,7 +44,11 @@ class Kind(IntEnum):
 
 
 class Case(IntEnum):
-    """How a token is capitalised."""
+    """How a token is capitalised.
+
+    >>> profiler.Case(profiler.tokenize(["WOW"]).cases[0]).name
+    'UPPER'
+    """
 
     LOWER = 0
     TITLE = 1

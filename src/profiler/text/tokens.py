@@ -24,6 +24,9 @@ class Tokens:
         gaps: What precedes each token: 0 nothing, 1 a space or the start of the text, 2 a line break.
         hashes: A 64-bit hash of each token in lower case, without skin tones, and with runs of a letter or mark cut to
             three. All links have the same hash, since their spelling depends on the format that they came in.
+
+    >>> profiler.tokenize(["one two", "three"]).offsets
+    array([0, 2, 3])
     """
 
     codes: Array
@@ -61,7 +64,7 @@ class Tokens:
 def tokenize(texts: Iterable[str]) -> Tokens:
     """Split texts into words, numbers, hashtags, mentions, links, emoji, emoticons and punctuation.
 
-    >>> tokenize(["Can't wait!!! #friday :-) https://t.co/x"])[0]
+    >>> profiler.tokenize(["Can't wait!!! #friday :-) https://t.co/x"])[0]
     ["Can't", 'wait', '!!!', '#friday', ':-)', 'https://t.co/x']
     """
     array = pa.array(texts if isinstance(texts, pd.Series) else list(texts), pa.large_string())

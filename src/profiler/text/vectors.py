@@ -16,7 +16,11 @@ DIMENSIONS = 128
 
 
 def word_vectors() -> pd.DataFrame:
-    """By word: its `weight`, which is higher for a rare one, its `polarity`, and its vector, the main axes first."""
+    """By word: its `weight`, which is higher for a rare one, its `polarity`, and its vector, the main axes first.
+
+    >>> len(profiler.word_vectors().loc["coffee"])
+    130
+    """
     with np.load(FILE) as stored:
         table = pd.DataFrame(stored["vectors"] / np.float32(128), stored["words"].astype(str)).rename(columns=str)
         return pd.concat(
@@ -30,6 +34,10 @@ def _lexicon() -> Lexicon:
 
 
 def meanings(documents: Documents) -> Array:
-    """For each post of the documents, the sum of its words' vectors, of length 1, or 0 if no word has one."""
+    """For each post of the documents, the sum of its words' vectors, of length 1, or 0 if no word has one.
+
+    >>> profiler.meanings(profiler.read("examples/tweets.csv").own_posts()).shape
+    (56, 128)
+    """
     sums = _lexicon().count(documents)
     return sums / (np.sqrt(np.einsum("ij,ij->i", sums, sums))[:, None] + np.float32(1e-9))

@@ -25,7 +25,10 @@ _WORDS, _STEMS, _SHAPES = range(3)
 
 
 def view(documents: Documents, name: str) -> Sequences:
-    """The documents as one of `VIEWS` sees them, with a sequence for each post."""
+    """From documents to a sequence of symbols for each post, by the name of a view: `words`, `stems` and so on.
+
+    >>> pairs_of_words = profiler.view(profiler.read("examples/tweets.csv").own_posts(), "words").count(2, 2).matrix()
+    """
     if name not in VIEWS:
         raise unknown("view", name, VIEWS)
     if name in KIND_VIEWS:

@@ -8,7 +8,13 @@ from typing import Any
 
 @cache
 def word_lists(path: Path) -> dict[str, Any]:
-    """A plugin's TOML file of word lists, with each string cut at its commas into terms for `Lexicon`."""
+    """A plugin's TOML file of word lists, with each string cut at its commas into terms for `Lexicon`.
+
+    >>> from pathlib import Path
+    >>> _ = Path("words.toml").write_text('kin = "sister*, my mum"')
+    >>> profiler.word_lists(Path("words.toml"))
+    {'kin': ['sister*', 'my mum']}
+    """
     return _cut(tomllib.loads(path.read_text(encoding="utf-8")))
 
 

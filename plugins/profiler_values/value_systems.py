@@ -15,7 +15,7 @@ LEXICON_WEIGHT = 0.3  # Of the root of a post's hits, beside the model's log-odd
 MOST_FITTED_POSTS = 300_000
 
 
-class Joined(Portable, name="values.joined/1"):
+class ValueSystems(Portable, version=1, fields="wording_ categories_ lexicon_ spread_ mean_ between_ within_"):
     """Fitting needs no labels. It learns what is usual in a corpus, so that each system is about as often dominant.
 
     It keeps its own copy of the ValueEval model, so that a saved model outlives changes to the shipped one.
@@ -29,7 +29,7 @@ class Joined(Portable, name="values.joined/1"):
         (part,) = profiler.shipped_model("valueeval").parts.values()
         self.wording_: Wording = part["features"]
         self.categories_: Categories = part["classifier"]
-        self.lexicon_, self.source = Lexicon(value_words(self.source)), ""
+        self.lexicon_ = Lexicon(value_words(self.source))
         order = np.argsort(pd.util.hash_array(examples.table["author_id"].to_numpy(object)))
         sizes = examples.sizes[order]
         sample = examples.take(order[np.cumsum(sizes) - sizes < MOST_FITTED_POSTS])

@@ -21,7 +21,7 @@ NAMES = [*EMOTIONS, *SENTIMENTS]
 FAINT = 0.1  # A probability below this counts as no hit.
 
 
-class Feelings(Portable, name="values.feelings/1"):
+class EmotionFlags(Portable, version=1, fields="lexicon model"):
     """From the user's NRC lexicon, or else from a copy of the shipped emotion model."""
 
     def __init__(self, nrc: str = "") -> None:

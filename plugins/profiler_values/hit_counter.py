@@ -11,7 +11,7 @@ NO_HIT = "no word of the lexicon"
 TIED = "a tie between value systems"
 
 
-class HitCounter(Portable, name="values.hit-counter/1"):
+class HitCounter(Portable, version=1, fields="own lexicons"):
     """The system with the most hits. The dictionary is that of each text's language, or else English."""
 
     def __init__(self, lexicon: str = "") -> None:

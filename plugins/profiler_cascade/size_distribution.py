@@ -12,9 +12,8 @@ from scipy.special import ndtr, ndtri
 import profiler
 from profiler import DAY, Array, Frozen, Linear, Portable, scored
 from profiler_cascade.metrics import SIZES
-from profiler_cascade.sizes import cuts_of
-from profiler_cascade.standing import Described, training_words, words
-from profiler_cascade.window import latest
+from profiler_cascade.sizes import cuts_of, training_window
+from profiler_cascade.standing import PostFeatures, training_words, words
 
 MOST_POSTS, HELD_OUT = 100_000, 12_000
 ROUNDS, LEAVES = 25, 20
@@ -26,13 +25,13 @@ _SCORES = np.linspace(-2.5, 2.5, 11)  # The normal scores at which the errors' q
 _SPREAD_COLUMNS = ["level", "spread", "known", "thread", "form_0", "form_1", "form_2"]
 
 
-class Unadjusted(Portable, name="cascade.unadjusted/1"):
+class AroundAuthorMean(Portable, version=1, fields="cuts quantiles_"):
     """Takes the author's level as it is, and learns only how far sizes stray from it."""
 
     def __init__(self, cuts: str) -> None:
         self.cuts = cuts_of(cuts)
 
-    def fit(self, described: Described, truth: pd.DataFrame) -> Self:
+    def fit(self, described: PostFeatures, truth: pd.DataFrame) -> Self:
         """Learn the errors' distribution."""
         self._learn_errors(np.log1p(truth["reposts"].to_numpy()) - described.level)
         return self
@@ -42,10 +41,10 @@ class Unadjusted(Portable, name="cascade.unadjusted/1"):
         trust, normal = len(errors) / (len(errors) + 200), _SCORES * (np.sqrt(np.mean(errors**2)) + 0.1)
         self.quantiles_ = trust * np.quantile(errors, ndtr(_SCORES)) + (1 - trust) * normal
 
-    def _distribution(self, described: Described) -> tuple[Array, Array]:
+    def _distribution(self, described: PostFeatures) -> tuple[Array, Array]:
         return described.level, described.spread
 
-    def predict(self, described: Described) -> pd.DataFrame:
+    def predict(self, described: PostFeatures) -> pd.DataFrame:
         """The size with its scores, the count that is best for squared log error, and an 80% interval for it."""
         centre, scale = self._distribution(described)
         # The outermost quantiles go on in a straight line, so that very unlikely sizes still have an order.
@@ -100,20 +99,20 @@ def _folds(size: int) -> Array:
     return np.where((runs % 2 == 0) & (np.arange(size) >= size - 2 * HELD_OUT), 0, -1)
 
 
-class Reach(Unadjusted, name="cascade.reach/1"):
+class SizeDistribution(AroundAuthorMean, version=1, fields="linear_ words_ trees_ scale_"):
     """Linear models of a post's numbers and of its words say how far it is from its level, and trees refine that."""
 
     def __init__(self, cuts: str, window: int = 0) -> None:
         super().__init__(cuts)
         self.window = window
 
-    def fit(self, described: Described, truth: pd.DataFrame) -> Self:
+    def fit(self, described: PostFeatures, truth: pd.DataFrame) -> Self:
         """Fit each level to what the ones before it leave."""
         from sklearn.ensemble import HistGradientBoostingRegressor as Boosting
         from sklearn.linear_model import Ridge
 
         history = described.history
-        rows = latest(history.moments, self.window, described.sizing)
+        rows = training_window(history.moments, self.window, described.sizing)
         rows = rows[np.argsort(history.rows[rows])][-MOST_POSTS:]
         numbers, moments, spread = described.numbers.take(rows), history.moments[rows], described.spread[rows]
         above = np.log1p(truth["reposts"].to_numpy()[rows]) - described.level[rows]
@@ -143,7 +142,7 @@ class Reach(Unadjusted, name="cascade.reach/1"):
         self._learn_errors(left / self.scale_(inputs)[:, 0].clip(0.1))
         return self
 
-    def _distribution(self, described: Described) -> tuple[Array, Array]:
+    def _distribution(self, described: PostFeatures) -> tuple[Array, Array]:
         history, dense = described.history, described.numbers.to_numpy()
         worded = self.words_(history.stream.describe(words, history.rows))[:, 0]
         first = self.linear_(dense)[:, 0] + worded * described.spread

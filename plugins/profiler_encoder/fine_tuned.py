@@ -18,7 +18,7 @@ HELD_OUT_SHARE, MOST_HELD_OUT, FEWEST_EXAMPLES = 0.1, 2500, 10
 NO_COST = 0.005  # The most held-out quality that 8-bit weights may lose.
 
 
-class FineTuned(Portable, name="encoder.fine-tuned/1"):
+class FineTuned(Portable, version=1, fields="posts outputs_ head_ encoder_"):
     """An encoder, and a linear layer over the mean vector of a post or of an author's posts."""
 
     encoder_: Encoder
@@ -48,7 +48,7 @@ class FineTuned(Portable, name="encoder.fine-tuned/1"):
         labels = [target.name for target in self.task.targets if target.kind == "label"]
         strata = truth.groupby(labels).ngroup().to_numpy()[rows] if labels else None
         train, held_out = (rows[part] for part in profiler.grouped_folds(apart, strata, folds)[-1])
-        self.outputs_ = Outputs(vars(self).pop("task"), truth)
+        self.outputs_ = Outputs(self.task, truth)
         model, wanted = Pooled(plan.encoder, plan.tokens), self.outputs_.wanted(truth)
         trainer = Trainer(model, plan, self.outputs_, texts, wanted)
         trainer.fit(train, held_out)

@@ -8,7 +8,7 @@ from profiler_affect import AFFECTS, NEUTRAL
 from profiler_affect.wordlists import mood_affects
 
 
-class MoodCounter(Portable, name="affect.mood-counter/1"):
+class MoodCounter(Portable, version=1, fields="lexicon"):
     """The affect with the most mood words or mood hashtags, and neutral with none. A tie goes to the first in order."""
 
     def __init__(self, lexicon: str = "") -> None:
