@@ -1,19 +1,40 @@
-"""Write docs/api.md from the docstrings. A test fails when the page is stale."""
+"""Write docs/api.md from the signatures and docstrings. A test fails when the page is stale."""
 
-import ast
+import dataclasses
+import enum
 import inspect
-from pathlib import Path
 
 import profiler
 
-HEADINGS = {
-    "Commands": ("run", "analyze", "authoring", "submissions", "errors"),
-    "Declarations": ("plugins",),
-    "Reading and history": ("read", "corpus"),
-    "Text": ("text",),
-    "Learning and models": ("learn", "models"),
-    "Evaluation": ("evaluate",),
-    "Arrays and work": ("support",),
+# Each public name is on one shelf, under the reader who needs it.
+SHELVES = {
+    "Using profiler": {
+        "Commands": "run train evaluate validate compare compare_suite leaderboard features convert analyze report "
+        "build_submission check_submission",
+        "Inputs and models": "read Input Corpus load_model shipped_model Model predict plugins load_plugin",
+        "Results": "Scores Result Leaderboard Ranking Findings Validation Conversion Rehearsal Plugin",
+        "Errors": "ProfilerError Unsupported SomeFailed",
+    },
+    "Writing a plugin": {
+        "Starting and checking": "new_plugin check_plugin hookimpl",
+        "Declarations": "Declaration Task Target System Option Extra FeatureSet Analysis Reader Fields Writer "
+        "PanFormat Published SavedClasses BuildsOn",
+        "What a plugin is given": "Examples Documents Source Portable",
+        "Scoring a task": "Evaluator Metric accuracy macro_f1 harmonic_f1 of_label auc average_precision pearson rmse "
+        "mae ByAuthor ByTime Daily Fold",
+    },
+    "Building blocks": {
+        "Text": "tokenize Tokens Kind Case view Sequences Lexicon Matches word_lists word_vectors meanings",
+        "Users' other files": "read_lexicon read_table package_file moment",
+        "History": "History Stream Events Past HOUR DAY",
+        "Features": "HashedNgrams Ngrams general_features Standardised ShippedScores Scaler without_empty_columns",
+        "Classifiers": "general_estimator Predictor PerTarget Linear FocusedSvm Trees Frozen nearness",
+        "Stacking and calibration": "grouped_folds held_out_scores weigh_members weigh_flags calibrate best_threshold "
+        "sigmoid softmax",
+        "Tables of predictions": "scored score_columns label_sets label_flags",
+        "Statistics": "ranked auc_by holm SIGNIFICANT",
+        "Arrays and work": "Array offsets_of owners_of take_spans kernel in_parallel progress replacing counted",
+    },
 }
 # These have no docstring of their own.
 VALUES = {
@@ -28,30 +49,53 @@ VALUES = {
 
 
 def _call(name, thing):
-    parameters = [each.replace(annotation=each.empty) for each in inspect.signature(thing).parameters.values()]
-    shown = [str(each) if "<" not in str(each) and len(str(each)) < 30 else f"{each.name}=…" for each in parameters]
-    return f"`{name}({', '.join(each for each in shown if each not in ('self', 'cls'))})`"
+    """The signature without annotations, private parameters or long defaults."""
+    shown = []
+    for each in inspect.signature(thing).parameters.values():
+        if each.kind is each.KEYWORD_ONLY and not any(text.startswith("*") for text in shown):
+            shown.append("*")
+        text = str(each.replace(annotation=each.empty))
+        shown.append(text if "<" not in text and len(text) < 40 else f"{each.name}=…")
+    return f"{name}({', '.join(text for text in shown if text not in ('self', 'cls') and text[0] != '_')})"
 
 
-def _row(name):
+def _summary(thing):
+    return " ".join((inspect.getdoc(thing) or "").split("\n\n")[0].split()).replace("|", r"\|")
+
+
+def _rows(name):
     if name in VALUES:
-        return f"| `{name}` | {VALUES[name]} |"
+        yield name, VALUES[name]
+        return
     thing = getattr(profiler, name)
-    about = " ".join(inspect.getdoc(thing).split("\n\n")[0].split()).replace("|", r"\|")
-    if not inspect.isclass(thing):
-        return f"| {_call(name, thing)} | {about} |"
-    fields = [*getattr(thing, "__annotations__", ()), *vars(thing)]
-    members = [f"`{each}`" for each in dict.fromkeys(fields) if not each.startswith("_") and each != "portable_name"]
-    return f"| `{name}` | {about}{' Has ' + ', '.join(members) + '.' if members else ''} |"
+    if isinstance(thing, enum.EnumType):
+        yield name, f"{_summary(thing)} One of {', '.join(f'`{each.name}`' for each in thing)}."
+        return
+    bare = inspect.isclass(thing) and "__init__" not in vars(thing) and "__new__" not in vars(thing)
+    yield name if bare else _call(name, thing), _summary(thing)
+    fields = [each.name for each in dataclasses.fields(thing)] if dataclasses.is_dataclass(thing) else []
+    for member in vars(thing) if inspect.isclass(thing) else ():
+        value = getattr(thing, member, None)
+        if member.startswith("_") or member in [*fields, *getattr(thing, "_fields", ())]:
+            continue
+        if inspect.isfunction(value) or inspect.ismethod(value):
+            yield _call(f"{name}.{member}", value), _summary(value)
+        elif hasattr(value, "__get__"):
+            yield f"{name}.{member}", _summary(value)
 
 
 def reference():
-    stub = ast.parse(Path(profiler.__file__).with_suffix(".pyi").read_text(encoding="utf-8"))
-    places = {each.name: line.module.split(".")[0] for line in stub.body for each in line.names}
-    parts = ["# Public API\n\nAll the names in `profiler`. `help(profiler.NAME)` says more. `make api` writes this."]
-    for heading, folders in HEADINGS.items():
-        rows = [_row(name) for name in sorted(places, key=str.lower) if places[name] in folders]
-        parts.append("\n".join([f"## {heading}\n\n| Name | Is |\n|---|---|", *rows]))
+    parts = [
+        "# Public API",
+        "All the names in `profiler`: for [using it](#using-profiler), for [writing a plugin](#writing-a-plugin), and "
+        "[building blocks](#building-blocks).\n`help(profiler.NAME)` has the details and an example. "
+        "`make api` writes this page.",
+    ]
+    for reader, shelves in SHELVES.items():
+        parts.append(f"## {reader}")
+        for heading, names in shelves.items():
+            rows = [f"| `{call}` | {about} |" for name in names.split() for call, about in _rows(name)]
+            parts.append("\n".join([f"### {heading}\n\n| Name | Is |\n|---|---|", *rows]))
     return "\n\n".join(parts) + "\n"
 
 
