@@ -19,7 +19,13 @@ from conftest import TESTS
 
 ROOT = TESTS.parent
 PAGES = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")) if path.stem != "tutorial")]
-NEEDS = {"docs/encoder.md": "onnxruntime", "docs/leaderboard.md": "gensim"}
+NEEDS = {
+    "encoder": "onnxruntime",
+    "leaderboard": "gensim",
+    "scale": "distributed",
+    "speed": "nltk",
+}
+NEEDS = {f"docs/{page}.md": module for page, module in NEEDS.items()}
 # What makes a script small enough for a test.
 SMALL = {
     "affect_speed": "--posts 200",
@@ -94,7 +100,7 @@ class Shell:
         assert verb == "install" and requirement in [".", *(f".[{name}]" for name in extras)]
 
     def make(self, target):
-        assert f"make {target}\n" in (ROOT / ".ci/run").read_text()
+        assert re.search(rf"make {target}$", (ROOT / ".ci/run").read_text(), re.M)
 
 
 @pytest.fixture
@@ -112,7 +118,7 @@ def shell(cli, inputs, write, tmp_path, monkeypatch):
         server.wait()
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [pytest.param(page, marks=[pytest.mark.extra] * (page in NEEDS)) for page in PAGES])
 def test_commands_and_examples_run(shell, page):
     pytest.importorskip(NEEDS.get(page, "profiler"))
     text = (ROOT / page).read_text(encoding="utf-8")
