@@ -4,13 +4,15 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics
 
 import profiler
 from conftest import TESTS
 from profiler import Target
+from profiler.corpus.copies import fold_groups
+from profiler.corpus.examples import every
 from profiler.evaluate import scores as scoring
 from profiler.plugins.own_tasks import own_task
 
@@ -175,3 +177,13 @@ def test_a_run_and_its_truth_as_a_spreadsheet_saves_them(write):
         "flags/labels.jsonl", "\n".join(json.dumps({"post_id": i + 1, "labels": [x]}) for i, x in enumerate("aba"))
     )
     assert profiler.evaluate(run, truth, target=["a", "b"], unit="post")["labels_macro_f1"] == 1
+
+
+@given(st.lists(st.tuples(st.integers(0, 40), st.integers(0, 60)), min_size=1, max_size=80))
+@settings(max_examples=15)
+def test_inner_folds_keep_copies_together_and_otherwise_authors(posts):
+    table = pd.DataFrame([(f"p{n}", f"u{author}", f"text {text}") for n, (author, text) in enumerate(posts)])
+    examples = every("post", profiler.read(table.set_axis(["post_id", "author_id", "text"], axis=1).assign(lang="en")))
+    found = examples.table.assign(text=list(examples), group=fold_groups(examples))
+    assert (found.groupby("text")["group"].nunique() == 1).all()
+    assert (found.drop_duplicates("text", keep=False).groupby("author_id")["group"].nunique() == 1).all()
