@@ -87,7 +87,7 @@ class Opened:
 
     @property
     def language(self) -> str | None:
-        """The language that the input's own folder is named after, unless its first XML file says otherwise."""
+        """The language that the input's own folder is named after, unless its first XML files say otherwise."""
         if self.path is None:
             return None
         folder = self.path if self.path.is_dir() else self.path.parent

@@ -92,7 +92,7 @@ def language_folder(source: Source) -> str | None:
 
 
 def confirmed_language(lang: str | None, sources: Iterable[Source]) -> str | None:
-    """The language in a folder's name, or None if the first of its XML files to declare one declares another.
+    """The language in a folder's name, or None if its first XML files declare only others.
 
     A folder may be called `UK` or `gt` for other reasons. If one file agrees, the rest need not be opened twice.
     """
@@ -100,8 +100,12 @@ def confirmed_language(lang: str | None, sources: Iterable[Source]) -> str | Non
         return None
     parser = xml_parser()
     first = islice((source for source in sources if source.suffix == ".xml"), 5)
-    declared = next(filter(None, (_declared_language(source, parser) for source in first)), lang)
-    return lang if declared == lang else None
+    declared = set()
+    for source in first:
+        declared.add(_declared_language(source, parser))
+        if lang in declared:
+            return lang
+    return None if any(declared) else lang
 
 
 def author_files(sources: Sequence[Source], folder_language: str | None) -> list[AuthorFile]:

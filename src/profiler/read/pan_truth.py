@@ -75,6 +75,7 @@ def _value(cell: str, target: Target, spellings: dict[str, str], where: str) -> 
                 return str(number)
         raise ProfilerError(f"{where}: {target.name} is '{cell}', not a number.")
     labels = spellings | {label.lower(): label for label in target.labels}
+    cell = cell.removesuffix(".0") if cell[:-2].isdigit() else " ".join(cell.split())  # As a spreadsheet may save it.
     if target.labels and labels.get(cell.lower()) not in target.labels:
         raise ProfilerError(f"{where}: {target.name} is '{cell.lower()}', not one of {', '.join(target.labels)}.")
     return labels.get(cell.lower(), cell.lower())
