@@ -7,7 +7,7 @@ import numpy as np
 import profiler
 
 
-class Centroids(profiler.Portable, name="centroids/1"):
+class Centroids(profiler.Portable, version=1, fields="classes_ means_"):
     def fit(self, features: Any, y: profiler.Array) -> Self:
         self.classes_ = np.unique(y)
         means = np.array([features[y == label].mean(axis=0) for label in self.classes_], np.float32)
@@ -20,4 +20,5 @@ class Centroids(profiler.Portable, name="centroids/1"):
 
 @profiler.hookimpl
 def profiler_declare() -> list[profiler.Declaration]:
-    return [profiler.System("centroids", lambda: profiler.HashedNgrams(bits=12), Centroids)]
+    system = profiler.System("centroids", lambda: profiler.HashedNgrams(bits=12), Centroids)
+    return [system, profiler.SavedClasses(__name__, {"centroids": "Centroids"})]
