@@ -1,5 +1,14 @@
-from .analyze.analyses import analyze as analyze
-from .analyze.analyses import report as report
+from .api import analyze as analyze
+from .api import compare as compare
+from .api import compare_suite as compare_suite
+from .api import convert as convert
+from .api import evaluate as evaluate
+from .api import features as features
+from .api import leaderboard as leaderboard
+from .api import report as report
+from .api import run as run
+from .api import train as train
+from .api import validate as validate
 from .authoring.checks import check_plugin as check_plugin
 from .authoring.new import new_plugin as new_plugin
 from .corpus.corpus import Corpus as Corpus
@@ -19,9 +28,7 @@ from .errors import ProfilerError as ProfilerError
 from .errors import Unsupported as Unsupported
 from .errors import counted as counted
 from .evaluate.auc import auc_by as auc_by
-from .evaluate.board_files import leaderboard as leaderboard
 from .evaluate.comparison import SomeFailed as SomeFailed
-from .evaluate.comparison import compare as compare
 from .evaluate.metrics import accuracy as accuracy
 from .evaluate.metrics import auc as auc
 from .evaluate.metrics import average_precision as average_precision
@@ -36,8 +43,6 @@ from .evaluate.rankings import Leaderboard as Leaderboard
 from .evaluate.rankings import Ranking as Ranking
 from .evaluate.results import Result as Result
 from .evaluate.run_scores import Validation as Validation
-from .evaluate.run_scores import evaluate as evaluate
-from .evaluate.run_scores import validate as validate
 from .evaluate.scores import Scores as Scores
 from .evaluate.significance import SIGNIFICANT as SIGNIFICANT
 from .evaluate.significance import holm as holm
@@ -45,7 +50,6 @@ from .evaluate.splits import ByAuthor as ByAuthor
 from .evaluate.splits import ByTime as ByTime
 from .evaluate.splits import Daily as Daily
 from .evaluate.splits import moment as moment
-from .evaluate.suites import compare_suite as compare_suite
 from .learn.calibration import best_threshold as best_threshold
 from .learn.calibration import calibrate as calibrate
 from .learn.calibration import weigh_flags as weigh_flags
@@ -72,7 +76,6 @@ from .models.general import general_estimator as general_estimator
 from .models.general import general_features as general_features
 from .models.model import Model as Model
 from .models.shipped_scores import ShippedScores as ShippedScores
-from .models.training import train as train
 from .plugins.declarations import Analysis as Analysis
 from .plugins.declarations import BuildsOn as BuildsOn
 from .plugins.declarations import Declaration as Declaration
@@ -102,10 +105,7 @@ from .read.lexicons import read_lexicon as read_lexicon
 from .read.side_tables import read_table as read_table
 from .read.sources import Source as Source
 from .run.conversion import Conversion as Conversion
-from .run.conversion import convert as convert
-from .run.feature_tables import features as features
 from .run.prediction import predict as predict
-from .run.runner import run as run
 from .submissions.build import build_submission as build_submission
 from .submissions.check import Rehearsal as Rehearsal
 from .submissions.check import check_submission as check_submission

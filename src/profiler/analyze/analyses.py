@@ -1,55 +1,28 @@
-"""`profiler analyze` and `profiler report`: one analysis, or all of them on one page."""
+"""Save an analysis's findings, and gather all of them for a report."""
 
 import logging
-from pathlib import Path
 
 from profiler.analyze.overview import authors, overview
 from profiler.errors import Unsupported, listed
 from profiler.models.archive import shipped_model
-from profiler.plugins import registry
 from profiler.plugins.declarations import Analysis
 from profiler.plugins.findings import Findings
 from profiler.plugins.options import Settings, among, settle
-from profiler.read.inputs import InputLike, Opened
+from profiler.read.inputs import Opened
 from profiler.run.choice import ready_tasks
 from profiler.run.findings import findings_of
 from profiler.run.prediction import predict
-from profiler.support.protection import check_writable, protects_inputs
+from profiler.support.protection import check_writable
 from profiler.write.page import write_page
 from profiler.write.tables import TableFolder
 
 logger = logging.getLogger(__name__)
 
 
-@protects_inputs
-def analyze(
-    name: str,
-    input: InputLike,
-    output: str | Path | None = None,
-    *,
-    format: str = "csv",
-    settings: Settings | None = None,
-) -> Findings:
-    """Run an analysis, and give its tables, charts and notes.
-
-    The folder `output`, if given, gets `<name>-<table>.<format>` for each table, and `<name>.html` with the charts too.
-
-    >>> list(profiler.analyze("moods", "examples/tweets.csv").tables)[:2]
-    ['usage', 'times_of_day']
-    """
-    analysis, opened = registry.find(Analysis, name), Opened(input, apart_from=output)
-    settled, folder = settle(analysis.options, settings), TableFolder(output, format, opened.path)
-    opened.check_authors(f"the analysis '{name}'")
-    corpus = opened.corpus if analysis.any_language else opened.corpus.with_post_languages()
-    findings = findings_of(analysis, opened, corpus, {}, settled)
+def save_findings(folder: TableFolder, analysis: Analysis, findings: Findings, title: str) -> None:
+    """Log an analysis's notes, and write its tables and its page."""
     for note in findings.notes:
         logger.info(note)
-    save_findings(folder, analysis, findings, _title(opened))
-    return findings
-
-
-def save_findings(folder: TableFolder, analysis: Analysis, findings: Findings, title: str) -> None:
-    """Write an analysis's tables, and its page."""
     if folder.path is None:
         return
     page = folder.path / f"{analysis.name}.html"
@@ -60,28 +33,6 @@ def save_findings(folder: TableFolder, analysis: Analysis, findings: Findings, t
     logger.info(
         "Wrote %s to %s.", listed([page.name, *(f"{name}.{folder.format}" for name in tables)], 20), folder.path
     )
-
-
-@protects_inputs
-def report(
-    input: InputLike, output: str | Path | None = None, *, settings: Settings | None = None
-) -> dict[str, Findings]:
-    """An overview, a table of authors and every plugin's analyses by heading, written as one page to `output` if given.
-
-    An analysis that the data cannot support has a note that says why. `settings` are the analyses' options.
-
-    >>> list(profiler.report("examples/tweets.csv"))[:2]
-    ['Overview', 'Authors']
-    """
-    analyses = [analysis for analysis in registry.declared(Analysis) if analysis.in_report]
-    settle([option for analysis in analyses for option in analysis.options], settings)
-    opened = Opened(input, apart_from=output)
-    opened.check_authors("a report")
-    sections = report_sections(opened, analyses, settings)
-    if output is not None:
-        write_page(Path(output), _title(opened), sections)
-        logger.info("Wrote %s.", output)
-    return sections
 
 
 def report_sections(opened: Opened, analyses: list[Analysis], settings: Settings | None) -> dict[str, Findings]:
@@ -100,5 +51,6 @@ def report_sections(opened: Opened, analyses: list[Analysis], settings: Settings
     return sections
 
 
-def _title(opened: Opened) -> str:
+def page_title(opened: Opened) -> str:
+    """The title of a page about an input."""
     return f"Profile of {opened.path.resolve().name if opened.path else 'a table of posts'}"

@@ -16,16 +16,17 @@ from profiler.authoring.sample import sample_posts, with_truth
 from profiler.corpus.examples import every
 from profiler.corpus.targets import FLAG_SET, Target
 from profiler.errors import ProfilerError, Unsupported, explained, unknown
-from profiler.evaluate.comparison import compare
+from profiler.evaluate.comparison import Comparison, run_comparison
 from profiler.models.archive import load_model
+from profiler.models.labelled import open_labelled
 from profiler.models.model import Model
-from profiler.models.training import train
+from profiler.models.training import train_system
 from profiler.plugins import registry
 from profiler.plugins.declarations import Analysis, BuildsOn, Declaration, FeatureSet, System, Task, Writer
 from profiler.plugins.options import Settings, among, call, settle
 from profiler.plugins.own_tasks import own_task
 from profiler.read.inputs import InputLike, Opened, read
-from profiler.run.conversion import convert
+from profiler.run.conversion import conversion_of
 from profiler.run.findings import findings_of
 from profiler.run.prediction import predict
 from profiler.write.page import write_page
@@ -62,10 +63,7 @@ class _Trial:
     settings: Settings
 
     def _train(self) -> Model:
-        target = self.task.targets[0]
-        own = {"target": list(target.labels or [target.name]), "unit": self.task.unit}
-        which = own if self.task.own else {"task": self.task.name}
-        return train(self.posts, system=self.system.name, settings=self.settings, **which)
+        return train_system(open_labelled(self.posts, self.task, None), self.task, self.system, None, self.settings)
 
     @cached_property
     def model(self) -> Model:
@@ -147,13 +145,8 @@ def _of_system(system: System, given: pd.DataFrame | None, settings: Settings | 
 def _task_works(task: Task, given: pd.DataFrame | None, settings: Settings | None) -> None:
     registry.find_system(task)
     if task.evaluator:
-        compare(
-            _posts_for(task, given),
-            task=task.name,
-            system="baseline",
-            settings=among(task.options, settings),
-            intervals=False,
-        )
+        wanted = Comparison(["baseline"], settings=among(task.options, settings), intervals=False)
+        run_comparison(open_labelled(_posts_for(task, given), task, None), task, wanted)
 
 
 def _features_align(features: FeatureSet) -> None:
@@ -235,7 +228,7 @@ def check_plugin(name: str | Path, input: InputLike | None = None, *, settings: 
     passed: dict[str, list[str]] = {}
     failed: dict[tuple[str, str], str] = {}
     with _quiet():
-        given = None if input is None else convert(input).posts
+        given = None if input is None else conversion_of(Opened(input)).posts
         for item in plugin.declarations:
             if isinstance(item, System) and item.extra and not item.extra.installed:
                 passed[f"system {item.name}"] = [f"not checked, as it needs {item.extra.command}"]

@@ -1,4 +1,4 @@
-"""Train and score several systems on the same folds: `profiler compare`."""
+"""Train and score several systems on the same folds."""
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
@@ -6,21 +6,19 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from profiler.corpus.targets import Unit
 from profiler.errors import ProfilerError, explained
 from profiler.evaluate.contest import Contest
 from profiler.evaluate.folds import Folds, OneFold
 from profiler.evaluate.results import Result, file_name, folder_for, name_suffix, result_in, save, short_hash
 from profiler.evaluate.scores import evaluator_of
 from profiler.evaluate.splits import configured
-from profiler.models.labelled import Names, choose_task, labelled, names_of, open_labelled
+from profiler.models.labelled import labelled, open_labelled
 from profiler.models.model import with_labels
 from profiler.plugins import registry
 from profiler.plugins.declarations import System, Task
 from profiler.plugins.options import Settings, among, settle
 from profiler.read.inputs import InputLike, Opened
 from profiler.run.executors import Executor, open_executor
-from profiler.support.protection import protects_inputs
 
 logger = logging.getLogger(__name__)
 
@@ -65,48 +63,6 @@ class Comparison:
     def held_out(self) -> bool:
         """Whether there is a test set apart from the training data."""
         return self.test is not None or bool(self.test_truth)
-
-
-@protects_inputs
-def compare(
-    input: InputLike,
-    output: str | Path | None = None,
-    *,
-    task: str | None = None,
-    system: Names = None,
-    truth: str | Path | None = None,
-    test: InputLike | None = None,
-    test_truth: str | Path | None = None,
-    test_from: str | None = None,
-    target: Names = None,
-    unit: Unit | None = None,
-    runs: Mapping[str, str | Path] | None = None,
-    dataset: str | None = None,
-    official: bool = False,
-    settings: Settings | None = None,
-    scheduler: str | None = None,
-    intervals: bool = True,
-    resume: bool = False,
-) -> list[Result]:
-    """Train and score systems on the same folds, best first. By default, every system that suits the task.
-
-    The folds are the task's own, unless there is a `test` input, PAN truth files called `test_truth` in this one, or a
-    date to `test_from`. Results go to `output/<task>/<dataset>/<system>/` if that is given. With a Dask
-    `scheduler`, a system's folds run on its workers.
-
-    `runs` are folders of finished predictions by name, to score on the test set. With no test set and no system, the
-    input is the test set. `official` says that it is the task's official one. With `resume`, a system whose saved
-    result is up to date is left out. If one of several systems fails, the rest run before `SomeFailed` is raised.
-
-    >>> (result,) = profiler.compare("examples/pan", system="baseline")
-    >>> result.system, result.scores.metrics.index[0]
-    ('baseline', 'accuracy')
-    """
-    wanted = Comparison(
-        names_of(system), runs, truth, test, test_truth, test_from, dataset, official, settings, intervals
-    )
-    opened = open_labelled(input, task, target, output)
-    return run_comparison(opened, choose_task(opened, task, target, unit), wanted, output, scheduler, resume)
 
 
 def run_comparison(

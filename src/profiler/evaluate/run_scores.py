@@ -1,32 +1,33 @@
-"""`profiler evaluate` and `profiler validate`: the two commands that read a run back."""
+"""Read a run back, to score it or to validate it."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
-from profiler.corpus.targets import Unit
 from profiler.evaluate.matching import match, scorable, sentences
-from profiler.evaluate.run_tasks import task_names, task_of
-from profiler.evaluate.runs import read_run, run_files
+from profiler.evaluate.run_tasks import task_names
+from profiler.evaluate.runs import read_run
 from profiler.evaluate.scores import Scores, score
-from profiler.models.labelled import Names, choose_task, labelled, open_labelled, pan_truth
+from profiler.models.labelled import labelled, pan_truth
 from profiler.models.model import with_labels
 from profiler.plugins.declarations import Task
 from profiler.plugins.drawing import draw
 from profiler.plugins.options import Settings, settle
-from profiler.read.inputs import InputLike, Opened
+from profiler.read.inputs import Opened
 from profiler.read.pan_truth import SEPARATOR, read_truth
 from profiler.read.sources import Source
-from profiler.support.files import write_text
-from profiler.support.protection import protects_inputs
 
 PROTOTEXT = "evaluation.prototext"
 
 
 @dataclass(frozen=True)
 class Validation:
-    """What is wrong with a run, a sentence for each kind of fault. It is true if nothing is."""
+    """What is wrong with a run, a sentence for each kind of fault. It is true if nothing is.
+
+    >>> bool(profiler.Validation("affect", 62, problems=("Missing from the run (1): 17.",)))
+    False
+    """
 
     task: str
     examples: int
@@ -34,37 +35,6 @@ class Validation:
 
     def __bool__(self) -> bool:
         return not self.problems
-
-
-@protects_inputs
-def evaluate(
-    run: str | Path,
-    truth: InputLike,
-    output: str | Path | None = None,
-    *,
-    task: str | None = None,
-    truth_name: str | None = None,
-    target: Names = None,
-    unit: Unit | None = None,
-    settings: Settings | None = None,
-) -> Scores:
-    """Score a run, and write `evaluation.prototext` to the folder `output` if that is given.
-
-    `truth` is a PAN truth file, a folder with such files called `truth_name`, or a dump with label columns. An example
-    without a prediction counts as wrong.
-
-    >>> _ = profiler.run("examples/pan", "out/pan")
-    >>> profiler.evaluate("out/pan", "examples/pan")["accuracy"]
-    1.0
-    """
-    path, files = Path(run), run_files(Path(run))
-    found = None if target else task_of(path, files, task)
-    opened = _without_run(open_labelled(truth, found, target), path, files)
-    chosen = found or choose_task(opened, task, target, unit)
-    scores = score_run(path, files, opened, chosen, truth_name, settle(chosen.options, settings))
-    if output is not None:
-        write_text(Path(output, PROTOTEXT), scores.to_prototext())
-    return scores
 
 
 def score_run(
@@ -83,7 +53,7 @@ def score_run(
     return score(with_labels(task, expected), expected, predictions, saved.pan or truth.pan_files is not None)
 
 
-def _without_run(opened: Opened, run: Path, files: list[Source]) -> Opened:
+def without_run(opened: Opened, run: Path, files: list[Source]) -> Opened:
     """The input without the predictions of a run that lies within its folder."""
     if opened.path and opened.path.resolve() in run.resolve().parents:
         names = task_names(run, files)
@@ -102,22 +72,6 @@ def _truth(opened: Opened, task: Task, name: str | None, settings: Settings, lan
     # A folder may be called `UK` for other reasons than its language.
     named = opened.language if not languages or opened.language in languages else None
     return truth.assign(lang=truth["lang"].fillna(named)) if named else truth
-
-
-def validate(
-    run: str | Path, input: InputLike, *, task: str | None = None, settings: Settings | None = None
-) -> Validation:
-    """Check a run against the input that it was made from, for what the official evaluators miss or crash on.
-
-    >>> _ = profiler.run("examples/pan", "out/pan")
-    >>> profiler.validate("out/pan", "examples/pan")
-    Validation(task='bot-gender', examples=5, problems=())
-    """
-    path, files = Path(run), run_files(Path(run))
-    opened = _without_run(Opened(input), path, files)
-    names = [] if task or opened.pan_files else task_names(path, files)
-    tasks = [task_of(path, files, name) for name in names] or [task_of(path, files, task)]
-    return validate_run(path, files, opened, tasks, settings)
 
 
 def validate_run(

@@ -14,8 +14,7 @@ from profiler.evaluate.comparison import Comparison, SomeFailed, run_comparison
 from profiler.evaluate.results import Result
 from profiler.models.labelled import choose_task, label_fields
 from profiler.read.inputs import Input, Opened
-from profiler.read.settings_file import read_settings
-from profiler.support.protection import protect, protects_inputs
+from profiler.support.protection import protect
 
 logger = logging.getLogger(__name__)
 
@@ -74,24 +73,6 @@ def _labels(entry: Entry) -> list[str]:
     with suppress(ProfilerError):  # An unknown task is reported when its own turn comes.
         return label_fields(entry.task, entry.target)
     return []
-
-
-@protects_inputs
-def compare_suite(
-    suite: str | Path, output: str | Path, *, data: str | Path | None = None, scheduler: str | None = None
-) -> list[Result]:
-    """Run a suite file's comparisons into `output`, and give the results that were not there already.
-
-    Paths in the file are from the folder `data`, or else from its own. Whatever fails, the rest still runs before
-    `SomeFailed` is raised.
-
-    >>> with open("suite.toml", "w") as file:
-    ...     print('[[compare]]\\ninput = "examples/pan"\\nsystems = ["baseline"]', file=file)
-    >>> [result.system for result in profiler.compare_suite("suite.toml", "out/suite")]
-    ['baseline']
-    """
-    entries = read_settings(Path(suite), Suite).compare
-    return run_suite(entries, Path(data or Path(suite).parent), output, scheduler)
 
 
 def run_suite(entries: list[Entry], root: Path, output: str | Path, scheduler: str | None) -> list[Result]:

@@ -1,47 +1,17 @@
-"""`profiler train`."""
+"""Train a system on an input."""
 
 import logging
 from pathlib import Path
 
-from profiler.corpus.targets import Unit
 from profiler.errors import counted
-from profiler.models.labelled import Names, choose_task, labelled, open_labelled, require_authors
+from profiler.models.labelled import labelled, require_authors
 from profiler.models.model import Model, fit
-from profiler.plugins import registry
 from profiler.plugins.declarations import System, Task
 from profiler.plugins.drawing import draw, ready_for
 from profiler.plugins.options import Settings, settle
-from profiler.read.inputs import InputLike, Opened
-from profiler.support.protection import protects_inputs
+from profiler.read.inputs import Opened
 
 logger = logging.getLogger(__name__)
-
-
-@protects_inputs
-def train(
-    input: InputLike,
-    output: str | Path | None = None,
-    *,
-    task: str | None = None,
-    system: str = "default",
-    truth: str | Path | None = None,
-    target: Names = None,
-    unit: Unit | None = None,
-    settings: Settings | None = None,
-) -> Model:
-    """Fit a system to a task, or to the input's own `target` columns, and save it to `output` if that is given.
-
-    `truth` is the name of the truth files in PAN input. `settings` are the task's and the system's options.
-
-    >>> profiler.train("examples/pan", task="bot-gender", system="baseline").task.name
-    'bot-gender'
-    """
-    opened = open_labelled(input, task, target, output)
-    chosen = choose_task(opened, task, target, unit)
-    model = train_system(opened, chosen, registry.find_system(chosen, system), truth, settings)
-    if output is not None:
-        model.save(output)
-    return model
 
 
 def train_system(

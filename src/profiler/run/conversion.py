@@ -1,14 +1,11 @@
-"""`profiler convert`."""
+"""Any input as the posts table, with an account of how it was read."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 
-from profiler.read.inputs import InputLike, Opened
+from profiler.read.inputs import Opened
 from profiler.read.skips import Skip
-from profiler.support.protection import protects_inputs
-from profiler.write.tables import save_table, writer_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +17,9 @@ class Conversion:
         skipped: The records that could not be read.
         duplicates: How many rows were collapsed into an earlier copy.
         follows: The number of follow edges that came with the posts.
+
+    >>> profiler.convert("examples/tweets.csv").duplicates
+    0
     """
 
     posts: pd.DataFrame
@@ -27,21 +27,6 @@ class Conversion:
     skipped: list[Skip]
     duplicates: int
     follows: int
-
-
-@protects_inputs
-def convert(input: InputLike, output: str | Path | None = None) -> Conversion:
-    """Read any input into the posts table, and save that to `output` if it is given.
-
-    >>> profiler.convert("examples/pan").formats
-    {'pan-xml': 5}
-    """
-    if output is not None:
-        writer_for(Path(output))
-    conversion = conversion_of(Opened(input, apart_from=output))
-    if output is not None:
-        save_table(conversion.posts, Path(output))
-    return conversion
 
 
 def conversion_of(opened: Opened) -> Conversion:

@@ -1,6 +1,4 @@
-"""`profiler features`."""
-
-from pathlib import Path
+"""Tables of named features."""
 
 import pandas as pd
 
@@ -11,36 +9,10 @@ from profiler.errors import ProfilerError
 from profiler.plugins import registry
 from profiler.plugins.declarations import FeatureSet, Option
 from profiler.plugins.options import Settings, call, settle
-from profiler.read.inputs import InputLike, Opened
 from profiler.support.arrays import Array
 from profiler.support.parallel import in_parallel
-from profiler.support.protection import protects_inputs
-from profiler.write.tables import save_table, writer_for
 
 _WHICH = Option("features", "all", "The feature sets to give, separated by commas.")
-
-
-@protects_inputs
-def features(
-    input: InputLike, output: str | Path | None = None, *, per: Unit = "author", settings: Settings | None = None
-) -> pd.DataFrame:
-    """Named features with a row for each author or post, saved to `output` if that is given.
-
-    The setting `features` chooses among the installed feature sets.
-
-    >>> len(profiler.features("examples/pan", settings={"features": "sociolinguistic"}))
-    5
-    """
-    if output is not None:
-        writer_for(Path(output))
-    sets, settled = chosen_sets(per, settings)
-    opened = Opened(input, apart_from=output)
-    if per == "author":
-        opened.check_authors("a row for each author")
-    table = feature_table(opened.corpus, per, sets, settled)
-    if output is not None:
-        save_table(table, Path(output))
-    return table
 
 
 def chosen_sets(unit: Unit, settings: Settings | None) -> tuple[list[FeatureSet], Settings]:

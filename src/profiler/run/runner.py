@@ -1,4 +1,4 @@
-"""`profiler run`."""
+"""From the options of `run` to a job, and from a job and an input to each model's predictions."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -9,58 +9,14 @@ import pandas as pd
 
 from profiler.corpus.targets import Unit
 from profiler.errors import ProfilerError
-from profiler.models.labelled import Names, names_of
 from profiler.models.model import Model
 from profiler.plugins import registry
 from profiler.plugins.options import Settings
-from profiler.read.inputs import InputLike, Opened
+from profiler.read.inputs import Opened
 from profiler.run import choice
 from profiler.run.plan import plan_for
 from profiler.run.prediction import Job, execute
-from profiler.support.protection import protects_inputs
 from profiler.write.pan import drafting
-from profiler.write.tables import TableFolder
-
-
-@protects_inputs
-def run(
-    input: InputLike,
-    output: str | Path | None = None,
-    *,
-    task: Names = None,
-    system: str = "default",
-    model: str | Path | Model | None = None,
-    per: Unit | None = None,
-    format: str | None = None,
-    explain: bool = False,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    keep: bool = True,
-    settings: Settings | None = None,
-) -> dict[str, pd.DataFrame]:
-    """Predict for an input, and write the run to the folder `output` if that is given.
-
-    With neither `task` nor `model`, PAN input gets PAN's default task, and a dump every task whose shipped model suits
-    it. The result has a table for each task: the unit's keys, each target, `reason`, and `target:label` scores.
-    With `per="author"`, a task on posts gives a summary of each author's own posts instead. `system` names another of
-    the task's systems that is shipped trained, or needs no training.
-
-    `scheduler` is the address of a Dask cluster to run on. Without `keep` the result is empty, so that a run may be
-    larger than memory.
-
-    >>> profiler.run("examples/pan")["bot-gender"]["gender"].tolist()
-    ['bot', 'female', 'male', 'bot', 'female']
-    """
-    opened = Opened(input, apart_from=output)
-    job = job_for(opened, names_of(task), system, model, per, explain, settings)
-    only_xml = list(job.models) == [job.pan] and not explain
-    folder = TableFolder(output, format or (None if only_xml else "jsonl"), opened.path)
-    folder.check(each.task.name for each in job.models)
-    with predicting(opened, job, folder.path, jobs, scheduler) as tables:
-        for each, parts in tables.items():
-            folder.save_predictions(each.task, parts, per)
-        folder.clear_predictions(each.task for each in job.models if each not in tables)
-        return {each.task.name: pd.concat(parts, ignore_index=True) for each, parts in tables.items() if keep}
 
 
 def job_for(

@@ -28,7 +28,11 @@ _TRACKED = "written by: TIRA\n"
 
 @dataclass(frozen=True)
 class Rehearsal:
-    """A run that passed: where, under which of TIRA's conditions, and at what cost. Docker's memory is not measured."""
+    """A run that passed: where, under which of TIRA's conditions, and at what cost. Docker's memory is not measured.
+
+    >>> profiler.check_submission("submissions/pan19").held  # doctest: +SKIP
+    ('read-only input', 'no network', 'one core')
+    """
 
     place: str
     held: tuple[str, ...]
@@ -149,6 +153,8 @@ def check_submission(folder: str | Path, input: str | Path | None = None) -> Reh
     """Install a submission, run it on `input` or on its own sample, and validate the output. A failure is an error.
 
     `folder` is a built one, or one with a `submission.toml`, which is built first.
+
+    >>> rehearsal = profiler.check_submission("submissions/pan19", "examples/pan")  # doctest: +SKIP
     """
     built = Path(folder).resolve()
     if not (built / BUILT).is_file() or (built / PLAN).is_file():

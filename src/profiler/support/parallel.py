@@ -18,7 +18,11 @@ may_fork = False
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
-    """The same items. If going through them takes over a second, a terminal shows a bar."""
+    """The same items. If going through them takes over a second, a terminal shows a bar.
+
+    >>> sum(profiler.progress(range(4), "Adding"))
+    6
+    """
     if not sys.stderr.isatty():
         return items
     from tqdm import tqdm
@@ -53,7 +57,11 @@ def usual_jobs() -> int:
 def in_parallel(
     function: Callable[[Item], Result], items: Iterable[Item], label: str, jobs: int | None = None
 ) -> Iterator[Result]:
-    """`function` of each item, in order, on `jobs` threads: by default one for each core."""
+    """`function` of each item, in order, on `jobs` threads: by default one for each core.
+
+    >>> list(profiler.in_parallel(len, ["one", "three"], "Counting"))
+    [3, 5]
+    """
     threads, total = jobs or usual_jobs(), len(items) if isinstance(items, Sized) else None
     if total == 1 or threads == 1:
         yield from progress(map(function, items), label, total)

@@ -1,0 +1,354 @@
+"""One short function for each command. Each imports what it needs, so that none waits for another's libraries."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from profiler.errors import ProfilerError
+from profiler.plugins import registry
+from profiler.plugins.declarations import Analysis
+from profiler.plugins.findings import Findings
+from profiler.plugins.options import Settings, settle
+from profiler.support.files import write_text
+from profiler.support.protection import protects_inputs
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from profiler.corpus.targets import Unit
+    from profiler.evaluate.rankings import Leaderboard
+    from profiler.evaluate.results import Result
+    from profiler.evaluate.run_scores import Validation
+    from profiler.evaluate.scores import Scores
+    from profiler.models.labelled import Names
+    from profiler.models.model import Model
+    from profiler.read.inputs import InputLike
+    from profiler.run.conversion import Conversion
+
+logger = logging.getLogger(__name__)
+
+
+@protects_inputs
+def run(
+    input: InputLike,
+    output: str | Path | None = None,
+    *,
+    task: Names = None,
+    system: str = "default",
+    model: str | Path | Model | None = None,
+    per: Unit | None = None,
+    format: str | None = None,
+    explain: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    keep: bool = True,
+    settings: Settings | None = None,
+) -> dict[str, pd.DataFrame]:
+    """Predict for an input, and write the run to the folder `output` if that is given.
+
+    With neither `task` nor `model`, PAN input gets PAN's default task, and a dump every task whose shipped model suits
+    it. The result has a table for each task: the unit's keys, each target, `reason`, and `target:label` scores.
+    With `per="author"`, a task on posts gives a summary of each author's own posts instead. `system` names another of
+    the task's systems that is shipped trained, or needs no training.
+
+    `scheduler` is the address of a Dask cluster to run on. Without `keep` the result is empty, so that a run may be
+    larger than memory.
+
+    >>> profiler.run("examples/pan")["bot-gender"]["gender"].tolist()
+    ['bot', 'female', 'male', 'bot', 'female']
+    """
+    import pandas as pd
+
+    from profiler.models.labelled import names_of
+    from profiler.read.inputs import Opened
+    from profiler.run.runner import job_for, predicting
+    from profiler.write.tables import TableFolder
+
+    opened = Opened(input, apart_from=output)
+    job = job_for(opened, names_of(task), system, model, per, explain, settings)
+    only_xml = list(job.models) == [job.pan] and not explain
+    folder = TableFolder(output, format or (None if only_xml else "jsonl"), opened.path)
+    folder.check(each.task.name for each in job.models)
+    with predicting(opened, job, folder.path, jobs, scheduler) as tables:
+        for each, parts in tables.items():
+            folder.save_predictions(each.task, parts, per)
+        folder.clear_predictions(each.task for each in job.models if each not in tables)
+        return {each.task.name: pd.concat(parts, ignore_index=True) for each, parts in tables.items() if keep}
+
+
+@protects_inputs
+def train(
+    input: InputLike,
+    output: str | Path | None = None,
+    *,
+    task: str | None = None,
+    system: str = "default",
+    truth: str | Path | None = None,
+    target: Names = None,
+    unit: Unit | None = None,
+    settings: Settings | None = None,
+) -> Model:
+    """Fit a system to a task, or to the input's own `target` columns, and save it to `output` if that is given.
+
+    `truth` is the name of the truth files in PAN input. `settings` are the task's and the system's options.
+
+    >>> profiler.train("examples/pan", task="bot-gender", system="baseline").task.name
+    'bot-gender'
+    """
+    from profiler.models.labelled import choose_task, open_labelled
+    from profiler.models.training import train_system
+
+    opened = open_labelled(input, task, target, output)
+    chosen = choose_task(opened, task, target, unit)
+    model = train_system(opened, chosen, registry.find_system(chosen, system), truth, settings)
+    if output is not None:
+        model.save(output)
+    return model
+
+
+@protects_inputs
+def evaluate(
+    run: str | Path,
+    truth: InputLike,
+    output: str | Path | None = None,
+    *,
+    task: str | None = None,
+    truth_name: str | None = None,
+    target: Names = None,
+    unit: Unit | None = None,
+    settings: Settings | None = None,
+) -> Scores:
+    """Score a run, and write `evaluation.prototext` to the folder `output` if that is given.
+
+    `truth` is a PAN truth file, a folder with such files called `truth_name`, or a dump with label columns. An example
+    without a prediction counts as wrong.
+
+    >>> _ = profiler.run("examples/pan", "out/pan")
+    >>> profiler.evaluate("out/pan", "examples/pan")["accuracy"]
+    1.0
+    """
+    from profiler.evaluate.run_scores import PROTOTEXT, score_run, without_run
+    from profiler.evaluate.run_tasks import task_of
+    from profiler.evaluate.runs import run_files
+    from profiler.models.labelled import choose_task, open_labelled
+
+    path, files = Path(run), run_files(Path(run))
+    found = None if target else task_of(path, files, task)
+    opened = without_run(open_labelled(truth, found, target), path, files)
+    chosen = found or choose_task(opened, task, target, unit)
+    scores = score_run(path, files, opened, chosen, truth_name, settle(chosen.options, settings))
+    if output is not None:
+        write_text(Path(output, PROTOTEXT), scores.to_prototext())
+    return scores
+
+
+def validate(
+    run: str | Path, input: InputLike, *, task: str | None = None, settings: Settings | None = None
+) -> Validation:
+    """Check a run against the input that it was made from, for what the official evaluators miss or crash on.
+
+    >>> _ = profiler.run("examples/pan", "out/pan")
+    >>> profiler.validate("out/pan", "examples/pan")
+    Validation(task='bot-gender', examples=5, problems=())
+    """
+    from profiler.evaluate.run_scores import validate_run, without_run
+    from profiler.evaluate.run_tasks import task_names, task_of
+    from profiler.evaluate.runs import run_files
+    from profiler.read.inputs import Opened
+
+    path, files = Path(run), run_files(Path(run))
+    opened = without_run(Opened(input), path, files)
+    names = [] if task or opened.pan_files else task_names(path, files)
+    tasks = [task_of(path, files, name) for name in names] or [task_of(path, files, task)]
+    return validate_run(path, files, opened, tasks, settings)
+
+
+@protects_inputs
+def compare(
+    input: InputLike,
+    output: str | Path | None = None,
+    *,
+    task: str | None = None,
+    system: Names = None,
+    truth: str | Path | None = None,
+    test: InputLike | None = None,
+    test_truth: str | Path | None = None,
+    test_from: str | None = None,
+    target: Names = None,
+    unit: Unit | None = None,
+    runs: Mapping[str, str | Path] | None = None,
+    dataset: str | None = None,
+    official: bool = False,
+    settings: Settings | None = None,
+    scheduler: str | None = None,
+    intervals: bool = True,
+    resume: bool = False,
+) -> list[Result]:
+    """Train and score systems on the same folds, best first. By default, every system that suits the task.
+
+    The folds are the task's own, unless there is a `test` input, PAN truth files called `test_truth` in this one, or a
+    date to `test_from`. Results go to `output/<task>/<dataset>/<system>/` if that is given. With a Dask
+    `scheduler`, a system's folds run on its workers.
+
+    `runs` are folders of finished predictions by name, to score on the test set. With no test set and no system, the
+    input is the test set. `official` says that it is the task's official one. With `resume`, a system whose saved
+    result is up to date is left out. If one of several systems fails, the rest run before `SomeFailed` is raised.
+
+    >>> (result,) = profiler.compare("examples/pan", system="baseline")
+    >>> result.system, result.scores.metrics.index[0]
+    ('baseline', 'accuracy')
+    """
+    from profiler.evaluate.comparison import Comparison, run_comparison
+    from profiler.models.labelled import choose_task, names_of, open_labelled
+
+    wanted = Comparison(
+        names_of(system), runs, truth, test, test_truth, test_from, dataset, official, settings, intervals
+    )
+    opened = open_labelled(input, task, target, output)
+    return run_comparison(opened, choose_task(opened, task, target, unit), wanted, output, scheduler, resume)
+
+
+@protects_inputs
+def compare_suite(
+    suite: str | Path, output: str | Path, *, data: str | Path | None = None, scheduler: str | None = None
+) -> list[Result]:
+    """Run a suite file's comparisons into `output`, and give the results that were not there already.
+
+    Paths in the file are from the folder `data`, or else from its own. Whatever fails, the rest still runs before
+    `SomeFailed` is raised.
+
+    >>> with open("suite.toml", "w") as file:
+    ...     print('[[compare]]\\ninput = "examples/pan"\\nsystems = ["baseline"]', file=file)
+    >>> [result.system for result in profiler.compare_suite("suite.toml", "out/suite")]
+    ['baseline']
+    """
+    from profiler.evaluate.suites import Suite, run_suite
+    from profiler.read.settings_file import read_settings
+
+    entries = read_settings(Path(suite), Suite).compare
+    return run_suite(entries, Path(data or Path(suite).parent), output, scheduler)
+
+
+@protects_inputs
+def leaderboard(results: str | Path | Iterable[str | Path], output: str | Path | None = None) -> Leaderboard:
+    """Rank the results in one or more folders, and write the board to `output` as .html, .md, .csv or .tex.
+
+    >>> _ = profiler.compare("examples/pan", "out/ranked", system="baseline")
+    >>> profiler.leaderboard("out/ranked", "out/board.md").rankings[0].metric
+    'accuracy'
+    """
+    from profiler.evaluate.board_files import write_board
+    from profiler.evaluate.rankings import rank
+
+    places = [Path(results)] if isinstance(results, str | Path) else list(map(Path, results))
+    if not places:
+        raise ProfilerError("Give a folder of results from `profiler compare -o`.")
+    board = rank(places)
+    if output is not None:
+        write_board(board, Path(output))
+    return board
+
+
+@protects_inputs
+def features(
+    input: InputLike, output: str | Path | None = None, *, per: Unit = "author", settings: Settings | None = None
+) -> pd.DataFrame:
+    """Named features with a row for each author or post, saved to `output` if that is given.
+
+    The setting `features` chooses among the installed feature sets.
+
+    >>> len(profiler.features("examples/pan", settings={"features": "sociolinguistic"}))
+    5
+    """
+    from profiler.read.inputs import Opened
+    from profiler.run.feature_tables import chosen_sets, feature_table
+    from profiler.write.tables import save_table, writer_for
+
+    if output is not None:
+        writer_for(Path(output))
+    sets, settled = chosen_sets(per, settings)
+    opened = Opened(input, apart_from=output)
+    if per == "author":
+        opened.check_authors("a row for each author")
+    table = feature_table(opened.corpus, per, sets, settled)
+    if output is not None:
+        save_table(table, Path(output))
+    return table
+
+
+@protects_inputs
+def convert(input: InputLike, output: str | Path | None = None) -> Conversion:
+    """Read any input into the posts table, and save that to `output` if it is given.
+
+    >>> profiler.convert("examples/pan").formats
+    {'pan-xml': 5}
+    """
+    from profiler.read.inputs import Opened
+    from profiler.run.conversion import conversion_of
+    from profiler.write.tables import save_table, writer_for
+
+    if output is not None:
+        writer_for(Path(output))
+    conversion = conversion_of(Opened(input, apart_from=output))
+    if output is not None:
+        save_table(conversion.posts, Path(output))
+    return conversion
+
+
+@protects_inputs
+def analyze(
+    name: str,
+    input: InputLike,
+    output: str | Path | None = None,
+    *,
+    format: str = "csv",
+    settings: Settings | None = None,
+) -> Findings:
+    """Run an analysis, and give its tables, charts and notes.
+
+    The folder `output`, if given, gets `<name>-<table>.<format>` for each table, and `<name>.html` with the charts too.
+
+    >>> list(profiler.analyze("moods", "examples/tweets.csv").tables)[:2]
+    ['usage', 'times_of_day']
+    """
+    from profiler.analyze.analyses import page_title, save_findings
+    from profiler.read.inputs import Opened
+    from profiler.run.findings import findings_of
+    from profiler.write.tables import TableFolder
+
+    analysis, opened = registry.find(Analysis, name), Opened(input, apart_from=output)
+    settled, folder = settle(analysis.options, settings), TableFolder(output, format, opened.path)
+    opened.check_authors(f"the analysis '{name}'")
+    corpus = opened.corpus if analysis.any_language else opened.corpus.with_post_languages()
+    findings = findings_of(analysis, opened, corpus, {}, settled)
+    save_findings(folder, analysis, findings, page_title(opened))
+    return findings
+
+
+@protects_inputs
+def report(
+    input: InputLike, output: str | Path | None = None, *, settings: Settings | None = None
+) -> dict[str, Findings]:
+    """An overview, a table of authors and every plugin's analyses by heading, written as one page to `output` if given.
+
+    An analysis that the data cannot support has a note that says why. `settings` are the analyses' options.
+
+    >>> list(profiler.report("examples/tweets.csv"))[:2]
+    ['Overview', 'Authors']
+    """
+    from profiler.analyze.analyses import page_title, report_sections
+    from profiler.read.inputs import Opened
+    from profiler.write.page import write_page
+
+    analyses = [analysis for analysis in registry.declared(Analysis) if analysis.in_report]
+    settle([option for analysis in analyses for option in analysis.options], settings)
+    opened = Opened(input, apart_from=output)
+    opened.check_authors("a report")
+    sections = report_sections(opened, analyses, settings)
+    if output is not None:
+        write_page(Path(output), page_title(opened), sections)
+        logger.info("Wrote %s.", output)
+    return sections
