@@ -1,5 +1,6 @@
 """Rank results: within each task and data set, and then across them by rank alone."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -120,7 +121,8 @@ def _p_values(results: dict[str, Saved], scores: pd.Series) -> pd.Series:
         a, b = (results[name] for name in names)
         shared = min(len(a.resamples), len(b.resamples))  # The draws are the same, however many there are.
         differences = np.array(a.resamples[:shared], float) - np.array(b.resamples[:shared], float)
-        tests[names] = paired_p(scores[names[0]] - scores[names[1]], differences, a.authors, max(a.margin, b.margin))
+        margin = math.hypot(a.margin, b.margin)
+        tests[names] = paired_p(scores[names[0]] - scores[names[1]], differences, a.authors, margin)
     corrected = holm(pd.Series(list(tests.values()), dtype=float))
     return pd.Series({b: p for (a, b), p in zip(tests, corrected, strict=True) if a == scores.index[0]}, dtype=float)
 

@@ -24,7 +24,7 @@ def paired_p(difference: float, resampled: Array, authors: int, margin: float = 
 
     It is a t-test on the bootstrap's standard error. A metric such as accuracy moves in steps, and one is taken off
     the difference, as in McNemar's test. Without that, small test sets would reject too often. The error also has
-    the larger of the two results' `Scores.margin`, for a label that is too rare for the bootstrap.
+    both results' `Scores.margin`, added as squares, for a label that is too rare for the bootstrap.
     """
     from scipy.special import stdtr
 
