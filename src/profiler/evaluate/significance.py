@@ -6,6 +6,7 @@ import pandas as pd
 from profiler.support.arrays import Array
 
 SIGNIFICANT = 0.05
+_MARGIN_SHARE = 0.6  # By simulation, enough to hold the 5% level when a label has two examples.
 _ROUNDING = 5e-6  # Saved scores have six decimals.
 
 
@@ -33,5 +34,5 @@ def paired_p(difference: float, resampled: Array, authors: int, margin: float = 
         return float("nan")
     steps = np.diff(resampled)
     beyond = abs(difference) - max(_ROUNDING, steps[steps > _ROUNDING].min(initial=np.ptp(resampled)))
-    error = np.hypot(resampled.std(ddof=1) * np.sqrt(authors / (authors - 1)), margin / 1.96)
+    error = np.hypot(resampled.std(ddof=1) * np.sqrt(authors / (authors - 1)), _MARGIN_SHARE * margin)
     return float(2 * stdtr(authors - 1, -beyond / max(error, _ROUNDING))) if beyond > 0 else 1.0
