@@ -135,15 +135,21 @@ def _imagined(tables: Tables, target: Target, authors: Array) -> Iterator[Tables
     for label in present[:RAREST_LABELS] + absent[:1] or list(rows_of)[-1:]:
         rows = rows_of[label] if len(rows_of[label]) else np.flatnonzero(authors == 0)
         size = round(IMAGINED_AUTHORS * len(rows) / len(np.unique(authors[rows])))
+        copied = rows[np.linspace(0, len(rows) - 1, size).astype(int)]
         has = np.isin(np.arange(len(truth)), rows_of[label])
-        for true, said in (FOUND, MISSED, WRONGLY_GIVEN) if has_other else (FOUND, MISSED):
-            more = _with_copies(tables, rows[np.linspace(0, len(rows) - 1, size).astype(int)])
-            # A mistake has the scores of the examples that it is taken for, and a find has the surest of all.
-            like = has == said if true != said else None
-            scores = _score_cells(predictions, f"{target.name}:{label}", said, like)
-            scores |= _score_cells(predictions, f"{target.name}:{usual}", not said, like)
-            _overwrite(more[0], len(truth), _label_cells(target, label, true, usual))
-            _overwrite(more[1], len(truth), _label_cells(target, label, said, usual) | scores)
+        stories = [[FOUND], [MISSED], [WRONGLY_GIVEN]] if has_other else [[FOUND], [MISSED]]
+        if has_other and 0 < len(np.unique(authors[has])) <= IMAGINED_AUTHORS:
+            stories.append([MISSED, WRONGLY_GIVEN])  # So few may all have been ranked high by luck.
+        for story in stories:
+            more = tables
+            for true, said in story:
+                start, more = len(more[0]), _with_copies(more, copied)
+                # A lone mistake has the scores of the examples that it is taken for. Others have the surest of all.
+                like = has == said if true != said and len(story) == 1 else None
+                scores = _score_cells(predictions, f"{target.name}:{label}", said, like)
+                scores |= _score_cells(predictions, f"{target.name}:{usual}", not said, like)
+                _overwrite(more[0], start, _label_cells(target, label, true, usual))
+                _overwrite(more[1], start, _label_cells(target, label, said, usual) | scores)
             yield more
 
 
