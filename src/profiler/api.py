@@ -42,6 +42,7 @@ def run(
     per: Unit | None = None,
     format: str | None = None,
     explain: bool = False,
+    decide: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     keep: bool = True,
@@ -52,7 +53,8 @@ def run(
     With neither `task` nor `model`, PAN input gets PAN's default task, and a dump every task whose shipped model suits
     it. The result has a table for each task: the unit's keys, each target, `reason`, and `target:label` scores.
     With `per="author"`, a task on posts gives a summary of each author's own posts instead. `system` names another of
-    the task's systems that is shipped trained, or needs no training.
+    the task's systems that is shipped trained, or needs no training. A label with too little evidence is null
+    and keeps its scores, unless you `decide`.
 
     `scheduler` is the address of a Dask cluster to run on. Without `keep` the result is empty, so that a run may be
     larger than memory.
@@ -60,6 +62,8 @@ def run(
     >>> profiler.run("examples/pan")["bot-gender"]["gender"].tolist()
     ['bot', 'female', 'male', 'bot', 'female']
     """
+    from dataclasses import replace
+
     import pandas as pd
 
     from profiler.models.labelled import names_of
@@ -72,6 +76,7 @@ def run(
     only_xml = list(job.models) == [job.pan] and not explain
     folder = TableFolder(output, format or (None if only_xml else "jsonl"), opened.path)
     folder.check(each.task.name for each in job.models)
+    job = replace(job, decide=decide, only_xml=only_xml and output is not None and format is None)
     with predicting(opened, job, folder.path, jobs, scheduler) as tables:
         for each, parts in tables.items():
             folder.save_predictions(each.task, parts, per)

@@ -33,6 +33,7 @@ def cli() -> None:
 @click.option("--per", type=click.Choice(["author", "post"]), help="What a row is about, where a task has both.")
 @click.option("--format", metavar="jsonl|csv|parquet", help="The format of tables. PAN input gets one beside its XML.")
 @click.option("--explain", is_flag=True, help="Add the strongest features and words behind each prediction.")
+@click.option("--decide", is_flag=True, help="Give the likeliest label where there is too little evidence for one.")
 @click.option(
     "--jobs", type=click.IntRange(1), help="How many batches to work on at once.  [default: one for each core]"
 )

@@ -29,6 +29,9 @@ def scores(found: Scores) -> Iterator[str]:
     ]
     yield from aligned([["metric", "value", "95% interval", "baseline"], *rows])
     yield from found.remarks
+    if (found.coverage["coverage"] < 1).any():
+        yield "\nAbove, a null counts as wrong. Of the labels that were given:"
+        yield found.coverage.reset_index().to_string(index=False, float_format="%.4f")
     if len(found.labels):
         yield "\n" + found.labels.reset_index().to_string(index=False, float_format="%.4f")
     for target, counts in found.confusion.items():

@@ -16,7 +16,7 @@ from profiler.evaluate.results import FORMAT, Result, file_name, name_suffix, sh
 from profiler.evaluate.runs import read_run, run_files
 from profiler.evaluate.scores import score
 from profiler.models.archive import versions
-from profiler.models.model import fit
+from profiler.models.model import as_trained, fit
 from profiler.plugins.declarations import System, Task
 from profiler.plugins.options import Settings, among, settle
 from profiler.run.executors import Executor
@@ -99,4 +99,4 @@ def _run_fold(shared: tuple[Contest, System, Settings], number: int) -> tuple[pd
         train = (data if fold.train is None else data.take(fold.train)).as_of(contest.task, settings, fold.moment)
         model = fit(contest.task, system, settings, train.examples, train.truth)
         proposed = model.propose(fold.test.examples)
-    return model.guess(proposed) if contest.pan else model.withhold(proposed), cost
+    return model.guess(proposed) if contest.pan else model.withhold(as_trained(proposed), decide=True), cost

@@ -55,6 +55,15 @@ class Scores:
     def __getitem__(self, metric: str) -> float:
         return float(self.metrics.loc[metric, "value"])
 
+    @property
+    def coverage(self) -> pd.DataFrame:
+        """For each target with one label: the share of examples that got one, and the accuracy of those."""
+        rows = {}
+        for target, counts in self.confusion.items():
+            given = counts.drop(columns=NO_PREDICTION, errors="ignore").to_numpy()
+            rows[target] = given.sum() / counts.to_numpy().sum(), given.trace() / given.sum() if given.any() else np.nan
+        return pd.DataFrame(rows, ["coverage", "accuracy_where_given"]).T.rename_axis("target")
+
     def to_dict(self) -> dict[str, Any]:
         """The same, as JSON values."""
 
@@ -65,6 +74,7 @@ class Scores:
         confusions = {name: table.to_dict("index") for name, table in self.confusion.items()}
         counts = {"examples": self.examples, "authors": self.authors, "missing": self.missing, "remarks": self.remarks}
         tables = {"metrics": records(self.metrics), "labels": records(self.labels), "confusion": confusions}
+        tables["coverage"] = records(self.coverage)
         resamples = [None if np.isnan(value) else value for value in self.resamples.round(6).tolist()]
         ranking = {"higher_is_better": self.higher_is_better, "margin": round(self.margin, 6), "resamples": resamples}
         return counts | tables | ranking

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from profiler.corpus.corpus import Corpus
-from profiler.corpus.examples import Examples
+from profiler.corpus.examples import TOO_LITTLE_TEXT, Examples
 from profiler.corpus.predictions import DECIMALS
 from profiler.errors import ProfilerError, counted, listed
 from profiler.learn.per_target import PerTarget
@@ -24,6 +24,9 @@ logger = logging.getLogger(__name__)
 
 EVERY_LANGUAGE = "*"
 WITHHELD = "withheld"  # Beside a `reason`, the one target that it is about. Without it, a reason is about them all.
+UNDECIDED = "undecided"  # Beside a `reason`, that only labels are in doubt, and their scores stand.
+AS_TRAINED = "as_trained:"  # Before a column's name, its values for examples that are drawn as those in training were.
+POSTS = "posts"
 _TYPES = {"label": "str", "labels": object, "number": float}
 Part = dict[str, Any]  # `features` and `classifier`, for one language or for all.
 
@@ -64,12 +67,13 @@ class Model:
         examples.require(self.system)
         return examples
 
-    def predict(self, examples: Examples, *, explain: bool = False) -> pd.DataFrame:
+    def predict(self, examples: Examples, *, explain: bool = False, decide: bool = False) -> pd.DataFrame:
         """A row for each example: its `table`, each target, `reason`, and a `target:label` column for each score.
 
-        A target is null, with a reason, where the language is not the model's or there is too little text.
+        A target is null, with a reason, where the language is not the model's or there is too little text. A system
+        may also leave a label open and keep its scores, unless it is told to `decide`. Authors have their `posts`.
         """
-        return self.withhold(self.propose(examples, explain=explain))
+        return self.withhold(self.propose(examples, explain=explain), decide=decide)
 
     def propose(self, examples: Examples, *, explain: bool = False) -> pd.DataFrame:
         """What the system says, before `withhold` takes out what is doubtful or `guess` fills in what is missing."""
@@ -84,27 +88,39 @@ class Model:
             found.append(self._predict_part(part, routed, explain).set_axis(rows))
         table = pd.concat(found) if found else pd.DataFrame()
         reasons[np.setdiff1d(np.flatnonzero(pd.isna(reasons)), table.index)] = "its language could not be identified"
+        thin = (reasons == TOO_LITTLE_TEXT) & np.isin(np.arange(len(examples)), table.index) & self.abstains
         types = {target.name: _TYPES[target.kind] for target in self.task.targets}
         scores = [f"{target.name}:{label}" for target in self.task.targets for label in target.labels]
-        columns = dict.fromkeys([*types, "reason", WITHHELD, *scores, *table.columns])
+        columns = dict.fromkeys([*types, "reason", WITHHELD, UNDECIDED, *scores, *table.columns])
         table = table.reindex(range(len(examples)), columns=list(columns))
         table[WITHHELD] = np.where(pd.isna(reasons), table[WITHHELD].to_numpy(object), None)
+        table[UNDECIDED] = np.where(pd.isna(reasons), table["reason"].notna() & table[UNDECIDED].eq(True), thin)
         table["reason"] = np.where(pd.isna(reasons), table["reason"].to_numpy(object), reasons)
+        if self.task.unit == "author" and POSTS not in table:
+            table[POSTS] = examples.sizes
         return pd.concat([examples.table, table.astype(types | {"reason": "str"}).round(DECIMALS)], axis=1)
 
-    def withhold(self, proposed: pd.DataFrame) -> pd.DataFrame:
-        """Null, for a target and its scores, wherever there is a reason."""
-        table, doubted = proposed.drop(columns=WITHHELD), proposed["reason"].notna() & proposed[WITHHELD].isna()
+    def withhold(self, proposed: pd.DataFrame, *, decide: bool = False) -> pd.DataFrame:
+        """Null for a target wherever there is a reason, and for its scores unless it is only undecided.
+
+        With `decide`, an undecided target has its likeliest label and no reason.
+        """
+        table, undecided = _without_notes(proposed), proposed[UNDECIDED]
+        if decide:
+            table["reason"] = table["reason"].mask(undecided)
+        about_all = table["reason"].notna() & proposed[WITHHELD].isna()
         for target in self.task.targets:
-            columns = [target.name, *(f"{target.name}:{label}" for label in target.labels)]
-            table.loc[doubted | (proposed[WITHHELD] == target.name), columns] = np.nan
+            doubted = about_all | (table["reason"].notna() & (proposed[WITHHELD] == target.name))
+            table.loc[doubted, target.name] = np.nan
+            table.loc[doubted & ~undecided, [f"{target.name}:{label}" for label in target.labels]] = np.nan
         if "explanation" in table:
-            table.loc[doubted, "explanation"] = None
+            table.loc[about_all & ~undecided, "explanation"] = None
         return table
 
     def guess(self, proposed: pd.DataFrame) -> pd.DataFrame:
         """A value for every target, as PAN wants: the system's whatever the reason, or else the `fallback`."""
-        return proposed.drop(columns=WITHHELD).fillna(self.fallback)
+        table = _without_notes(as_trained(proposed)).fillna(self.fallback)
+        return table.assign(reason=table["reason"].mask(proposed[UNDECIDED]))
 
     def _route(self, lang: pd.Series, usable: Array) -> Iterator[tuple[Part, Array]]:
         for name, part in self.parts.items():
@@ -114,7 +130,7 @@ class Model:
 
     def _predict_part(self, part: Part, examples: Examples, explain: bool) -> pd.DataFrame:
         features = examples if part["features"] is None else part["features"].transform(examples)
-        table = part["classifier"].predict(features)
+        table = call(part["classifier"].predict, features, **self.settings)
         if len(table) != len(examples) or any(target.name not in table for target in self.task.targets):
             raise ProfilerError(f"The system '{self.system.name}' must predict every target for every example.")
         if explain:
@@ -122,9 +138,24 @@ class Model:
         return table
 
     @property
+    def abstains(self) -> bool:
+        """Whether its classifier says that it does: its scores are then calibrated for however little text."""
+        return all(getattr(part["classifier"], "abstains", False) for part in self.parts.values())
+
+    @property
     def explains(self) -> bool:
         """Whether its classifier has an `explain` method."""
         return all(hasattr(part["classifier"], "explain") for part in self.parts.values())
+
+
+def as_trained(proposed: pd.DataFrame) -> pd.DataFrame:
+    """What a model proposed, with the answers for a test set of its training corpus in place of those for any input."""
+    names = [name for name in proposed if name.startswith(AS_TRAINED)]
+    return proposed.assign(**{name.removeprefix(AS_TRAINED): proposed[name] for name in names})
+
+
+def _without_notes(proposed: pd.DataFrame) -> pd.DataFrame:
+    return proposed.drop(columns=[WITHHELD, UNDECIDED, *(name for name in proposed if name.startswith(AS_TRAINED))])
 
 
 def _taken(examples: Examples, rows: bytes) -> Examples:

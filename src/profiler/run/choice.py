@@ -29,8 +29,7 @@ def shipped_models(tasks: list[str], system: str, settings: Settings | None) -> 
     """The tasks' models. A setting goes to those that have the option, and some must."""
     options = {}
     for task in (registry.find(Task, name) for name in tasks):
-        found = registry.find_system(task, system)
-        options[task.name] = task.options + (() if found.learns else found.options)
+        options[task.name] = task.options + registry.find_system(task, system).options
     settle([option for each in options.values() for option in each], settings)
     return [shipped_model(name, system, among(options[name], settings)) for name in tasks]
 

@@ -12,7 +12,7 @@ import pandas as pd
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.examples import Examples
 from profiler.errors import counted
-from profiler.models.model import Model
+from profiler.models.model import UNDECIDED, Model
 from profiler.plugins.options import call
 from profiler.read.skips import Skip
 from profiler.run.batches import Batching, Tables, in_batches
@@ -35,6 +35,8 @@ class Job:
         summarise: Tasks on posts give a row for each author.
         choose: The user named no task, so models that do not suit the input are left out.
         pan: The model whose predictions go into PAN XML, which has a label for every author.
+        only_xml: Nobody will see that model's table.
+        decide: Tables leave no label open that has scores.
     """
 
     models: Sequence[Model]
@@ -42,19 +44,21 @@ class Job:
     summarise: bool = False
     choose: bool = False
     pan: Model | None = None
+    only_xml: bool = False
+    decide: bool = False
 
     def answer(self, model: Model, batch: Examples) -> pd.DataFrame:
-        """A model's predictions for a batch. For PAN XML, doubtful ones are not yet withheld."""
-        method = model.propose if model is self.pan else model.predict
-        return method(batch, explain=self.explain and model.explains)
+        """A model's predictions for a batch. Doubtful ones are not yet withheld."""
+        return model.propose(batch, explain=self.explain and model.explains)
 
 
 @dataclass
 class Tally:
-    """What a run met: each task's examples and reasons, the input's languages, and the files that were skipped."""
+    """What a run met: each task's examples, reasons for nulls and for open labels, languages, and skipped files."""
 
     examples: Counter[str] = field(default_factory=Counter)
     reasons: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    left_open: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     languages: set[str] = field(default_factory=set)
     skips: list[Skip] = field(default_factory=list)
 
@@ -65,6 +69,8 @@ class Tally:
         self.skips += other.skips
         for task, reasons in other.reasons.items():
             self.reasons[task] += reasons
+        for task, reasons in other.left_open.items():
+            self.left_open[task] += reasons
 
     def report(self, model: Model, outcome: str = "got null") -> None:
         """Log what was run, and how many examples had each reason for their `outcome`."""
@@ -72,6 +78,14 @@ class Tally:
         logger.info("Ran %s (%s) on %s.", task.name, model.system.name, counted(self.examples[task.name], task.unit))
         for reason, count in self.reasons[task.name].most_common():
             logger.warning("  %s %s: %s.", counted(count, task.unit), outcome, reason)
+        for reason, count in self.left_open[task.name].most_common():
+            logger.warning("  %s left open: %s.", counted(count, task.unit), reason)
+        if self.left_open[task.name]:
+            logger.warning("  Their scores are kept: for a group's shares, average the scores. --decide labels them.")
+
+
+def _count(reasons: pd.Series) -> Counter[str]:
+    return Counter(reasons.dropna().str.replace(": .*", "", regex=True).value_counts().to_dict())
 
 
 def _predict_partition(shared: tuple[Job, Batching], partition: Partition) -> tuple[Tables, pd.DataFrame | None, Tally]:
@@ -86,11 +100,12 @@ def _predict_partition(shared: tuple[Job, Batching], partition: Partition) -> tu
     for model in job.models:
         task, table = model.task, tables[model.task.name]
         tally.examples[task.name] = len(table)
-        reasons = table["reason"].dropna().str.replace(": .*", "", regex=True)
-        tally.reasons[task.name].update(reasons.value_counts().to_dict())
+        tally.reasons[task.name] = _count(table["reason"][~table[UNDECIDED]])
+        if not (job.decide or job.only_xml):
+            tally.left_open[task.name] = _count(table["reason"][table[UNDECIDED]])
         if model is job.pan:
             guesses = model.guess(table).assign(**{GENRE: corpus.authors.get("genre")})
-            table = model.withhold(table)
+        table = model.withhold(table, decide=job.decide)
         if task.arrange:
             table = call(task.arrange, table)
         if job.summarise and task.unit == "post":
@@ -127,14 +142,16 @@ def _holder(plan: Plan, number: int) -> "list[pd.DataFrame] | SpilledTable":
     return SpilledTable(plan.spill, f"t{number}")
 
 
-def predict(corpus: Corpus, *models: Model, explain: bool = False, jobs: int | None = None) -> dict[str, pd.DataFrame]:
+def predict(
+    corpus: Corpus, *models: Model, explain: bool = False, decide: bool = False, jobs: int | None = None
+) -> dict[str, pd.DataFrame]:
     """Run models on a corpus, on `jobs` threads, and give each one's table of predictions by the name of its task.
 
     >>> corpus = profiler.read("examples/pan")
     >>> profiler.predict(corpus, profiler.shipped_model("bot-gender"))["bot-gender"]["type"].tolist()
     ['bot', 'human', 'human', 'bot', 'human']
     """
-    parts, tally = execute(Plan.whole(corpus, jobs), Job(models, explain))
+    parts, tally = execute(Plan.whole(corpus, jobs), Job(models, explain, decide=decide))
     for model in models:
         tally.report(model)
     return {task: table for task, (table,) in parts.items()}
