@@ -9,6 +9,7 @@ from profiler import ByAuthor, Evaluator, FeatureSet, Option, PanFormat, System,
 TYPE = Target("type", ("bot", "human"))
 GENDER = Target("gender", ("bot", "female", "male"))
 MIN_TOKENS = 10
+BOT_SHARE = 0.2
 
 TASK = Task(
     "bot-gender",
@@ -34,6 +35,7 @@ STACK = System(
     joint=True,
     forks=True,
     model=Path(__file__).with_name("stack.model"),
+    options=(Option("bot_share", BOT_SHARE, "The share of accounts that tables take for bots before any evidence."),),
     description="The default: timeline statistics, n-grams and word lists, stacked and calibrated",
 )
 PUERTAS = System(
@@ -86,11 +88,13 @@ BOTS = profiler.Analysis(
 SAVED = profiler.SavedClasses(
     __name__,
     {
-        "bot-gender.leanings": "stack:Leanings",
+        "bot-gender.calibrated-stack": "stack:Stack",
+        "bot-gender.gender-thresholds": "deciding:GenderThresholds",
+        "bot-gender.leanings": "leanings:Leanings",
         "bot-gender.puertas-features": "puertas:PuertasFeatures",
         "bot-gender.relabelled-ngrams": "puertas:RelabelledNgrams",
         "bot-gender.sociolinguistic": "puertas:Sociolinguistic",
-        "bot-gender.stack": "stack:Stack",
+        "bot-gender.stack": "first_stack:FirstStack",
         "bot-gender.timelines": "timelines:Timelines",
         "bot-gender.two-stage": "two_stage:TwoStage",
     },

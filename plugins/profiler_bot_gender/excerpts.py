@@ -1,17 +1,73 @@
 """Cut timelines: long ones into pieces of the size that PAN has, and training ones into what real dumps hold."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
-from profiler import Array, Documents, Kind
+from profiler import Array, Documents, Kind, owners_of, take_spans
 
 PIECE = 100
-FEWEST_POSTS = 3
 LONG_TOKENS = 24
+# A short excerpt's length is drawn evenly between these on a log scale, and rounded.
+SHORT_POSTS, FEW_POSTS = (0.7, 60), (0.7, 12)
+JOINED_POSTS = 2, 12
+
+
+class Cut(NamedTuple):
+    """One way in which another collection would hold a timeline.
+
+    Attributes:
+        posts: Which it has: `all`, `reposts`, those `tagged` with one hashtag, `own`, `roots` (no replies either), or
+            the roots that are `long` or `linked`.
+        rate: How many such excerpts to draw from a timeline, on average.
+        short: It has only a run of neighbouring posts, as a keyword stream does.
+        without: Kinds of token that its platform lacks, or that were cleaned out of it. Only for own posts.
+        joined: Several posts make one, as on a blog.
+        spare: It has only a few posts, and serves only to calibrate gender, where few of those are telling.
+    """
+
+    posts: str
+    rate: float
+    short: bool = False
+    without: tuple[Kind, ...] = ()
+    joined: bool = False
+    spare: bool = False
+
+
+WHOLE = Cut("all", 1)
+_CLEANED, _PROSE = (Kind.MENTION, Kind.LINK), (Kind.MENTION, Kind.LINK, Kind.HASHTAG)
+CUTS = (
+    Cut("own", 0.25),
+    Cut("roots", 0.25),
+    Cut("linked", 0.2),
+    Cut("long", 0.25),
+    Cut("own", 0.25, without=_CLEANED),
+    Cut("own", 0.15, without=(Kind.MENTION,)),
+    Cut("own", 0.2, without=_PROSE),
+    Cut("own", 0.15, without=_PROSE, joined=True),
+    Cut("tagged", 0.4),
+    Cut("reposts", 0.3, short=True),
+    Cut("all", 1.5, short=True),
+    Cut("own", 0.5, short=True),
+    Cut("roots", 0.3, short=True),
+    Cut("linked", 0.15, short=True),
+    Cut("own", 0.3, short=True, without=_CLEANED),
+    Cut("roots", 0.2, short=True, without=_PROSE),
+    Cut("own", 0.15, short=True, without=_PROSE, joined=True),
+    Cut("all", 5, short=True, spare=True),
+)
 
 
 def _offsets(owners: Array, size: int) -> Array:
     return np.searchsorted(owners, np.arange(size + 1))
+
+
+def _ranks(documents: Documents) -> Array:
+    """Each post's place in its document."""
+    return np.arange(len(documents.posts)) - documents.offsets[documents.owners]
 
 
 def _shuffled(documents: Documents) -> Array:
@@ -31,46 +87,78 @@ def pieces(documents: Documents) -> tuple[Documents, Array]:
     if (counts == 1).all():
         return documents, np.arange(len(documents))
     owners = documents.owners
-    rank = np.arange(len(owners)) - documents.offsets[owners]
-    piece = (np.cumsum(counts) - counts)[owners] + rank * counts[owners] // documents.sizes[owners]
+    piece = (np.cumsum(counts) - counts)[owners] + _ranks(documents) * counts[owners] // documents.sizes[owners]
     return documents.regroup(_shuffled(documents.comparable()), _offsets(piece, counts.sum())), np.repeat(
         np.arange(len(counts)), counts
     )
 
 
-def excerpts(documents: Documents, shares: Array) -> tuple[Documents, Array]:
-    """Timelines as other collections would have them, and the document that each came from.
+def _tagged(documents: Documents, random: np.random.Generator) -> Documents:
+    """The posts that have one of the author's hashtags, drawn by how often they use it."""
+    tags = documents.hashes(Kind.HASHTAG)
+    places, offsets = take_spans(tags.starts, tags.ends)
+    used, entries, bounds = tags.symbols[places], owners_of(offsets), offsets[documents.offsets]
+    drawn = bounds[:-1] + (random.random(len(documents)) * np.diff(bounds)).astype(np.int64)
+    matching = entries[used == used[drawn[documents.owners[entries]]]]
+    return documents.where(np.bincount(matching, minlength=len(documents.posts)) > 0)
 
-    A dump may hold a few posts of each author, no reposts, no replies, or only long posts or those with a link. Humans
-    then look more like bots, so a model has to see both in each of these states. `shares` thins out large groups.
+
+def _chosen(documents: Documents, posts: str, random: np.random.Generator) -> Documents:
+    if posts == "all":
+        return documents
+    if posts == "tagged":
+        return _tagged(documents, random)
+    if posts == "reposts":
+        return documents.reposts()
+    own = documents.own()
+    if posts == "own":
+        return own
+    roots = own.at(own.tokens.kinds, 0) != Kind.MENTION
+    if posts == "long":
+        return own.where(roots & (own.ends - own.starts > LONG_TOKENS))
+    if posts == "linked":
+        links = own.hashes(Kind.LINK)
+        return own.where(roots & (links.ends > links.starts))
+    return own.where(roots)
+
+
+def _shortened(documents: Documents, lengths: tuple[float, float], random: np.random.Generator) -> Documents:
+    fewest, most = np.log(lengths)
+    drawn = np.exp(random.uniform(fewest, most, len(documents))).round().astype(np.int64)
+    wanted = np.minimum(drawn, documents.sizes)
+    places = _ranks(documents) - random.integers(documents.sizes - wanted + 1)[documents.owners]
+    return documents.where((places >= 0) & (places < wanted[documents.owners]))
+
+
+def _stripped(documents: Documents, kinds: tuple[Kind, ...]) -> Documents:
+    positions, _ = documents.positions()
+    stripped = documents.without(positions[np.isin(documents.tokens.kinds[positions], kinds)])
+    return stripped.where(stripped.ends > stripped.starts)
+
+
+def _joined(stripped: Documents, random: np.random.Generator) -> Documents:
+    """Runs of posts as one. Stripping has left their tokens side by side."""
+    firsts = _ranks(stripped) % random.integers(*JOINED_POSTS, len(stripped))[stripped.owners] == 0
+    return replace(stripped.where(firsts), ends=stripped.ends[np.roll(firsts, -1)])
+
+
+def excerpts(documents: Documents, shares: Array, people: Array) -> Iterator[tuple[Cut, Documents, Array]]:
+    """For each of `CUTS`, excerpts and the document that each came from. `shares` scales each document's rate.
+
+    In most of these states people look more like bots, so a model has to see both in each. Spare excerpts are
+    drawn only from the mask `people`.
     """
-    random, tokens, owners = np.random.default_rng(0), documents.tokens, documents.owners
-    own = ~documents.column("is_repost").to_numpy()
-    roots = own & (documents.at(tokens.kinds, 0) != Kind.MENTION)
-    links = documents.hashes(Kind.LINK)
-    everything = np.ones(len(own), bool)
-    kinds = [
-        (own, 0.5, False),
-        (roots, 0.35, False),
-        (roots & (links.ends > links.starts), 0.35, False),
-        (roots & (documents.ends - documents.starts > LONG_TOKENS), 0.5, False),
-        (everything, 0.9, True),
-        (own, 0.35, True),
-        (roots, 0.25, True),
-    ]
-    entries, sizes, sources = [], [], []
-    for allowed, share, short in kinds:
-        chosen = np.flatnonzero(allowed & (random.random(len(documents)) < share * shares)[owners])
-        offsets = _offsets(owners[chosen], len(documents))
-        length = np.diff(offsets)
-        wanted = (
-            np.minimum(np.geomspace(FEWEST_POSTS, 60, 1000)[random.integers(1000, size=len(length))].round(), length)
-            if short
-            else length
-        )
-        # A run of neighbouring posts, as a collection over a short time would have.
-        rank = np.arange(len(chosen)) - (offsets[:-1] + random.integers(length - wanted + 1))[owners[chosen]]
-        entries.append(chosen[(rank >= 0) & (rank < wanted[owners[chosen]]) & (wanted >= FEWEST_POSTS)[owners[chosen]]])
-        sources.append(np.flatnonzero(wanted >= FEWEST_POSTS))
-        sizes.append(wanted[sources[-1]].astype(np.int64))
-    return documents.regroup(np.concatenate(entries), np.cumsum(np.concatenate([[0], *sizes]))), np.concatenate(sources)
+    random = np.random.default_rng(0)
+    for cut in CUTS:
+        draws = (shares * cut.rate * (people | (not cut.spare)) + random.random(len(documents))).astype(np.int64)
+        sources = np.repeat(np.arange(len(documents)), draws)
+        parts = _chosen(documents.take(sources), cut.posts, random)
+        if cut.short:
+            parts = _shortened(parts, FEW_POSTS if cut.spare else SHORT_POSTS, random)
+        if cut.without:
+            parts = _stripped(parts, cut.without)
+        if cut.joined:
+            parts = _joined(parts, random)
+        kept = np.flatnonzero(parts.sizes)
+        if len(kept):
+            yield cut, parts.take(kept), sources[kept]

@@ -1,17 +1,21 @@
 """Say why the default system decided as it did."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from profiler import Array, Kind
+from profiler import Array, Kind, Linear
 from profiler_bot_gender import GENDER, TYPE
 from profiler_bot_gender.cues import self_references
-from profiler_bot_gender.stack import BOT, FEMALE, LIST_SCALE, SELF_REFERENCES, Stack, bot_inputs, gender_inputs
+from profiler_bot_gender.leanings import SELF_REFERENCES, gender_cues
+from profiler_bot_gender.levels import FirstLevel, TwoLevels
 from profiler_bot_gender.timelines import UNMEASURED, Described
 
 MOST_SHOWN = 8
+STEP = 1e-4
+BOT, FEMALE = range(2)
 _MASKED = {Kind.LINK: "(a link)", Kind.MENTION: "(a mention)", Kind.NUMBER: "(a number)"}
 _TOWARDS = {TYPE.name: ("human", "bot"), GENDER.name: ("male", "female")}
 
@@ -21,10 +25,16 @@ def _long(credits: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
     return table.assign(value=values.mask(values == UNMEASURED).to_numpy(float).ravel())
 
 
-def _words(stack: Stack, described: Described, output: int, slope: Array) -> pd.DataFrame:
-    weights = np.array([model.weights[:, output] for model in stack.ngrams_[described.lang]])
-    found = described.ngrams.credit_words(described.documents, weights)
-    found["credit"] *= slope[found["document"]]
+def _words(described: Described, models: list[Linear], slopes: Array) -> pd.DataFrame:
+    """The strongest words. `slopes` has, for each document, the log-odds that a unit of each linear output is worth."""
+    parts = []
+    for output in np.flatnonzero(slopes.any(axis=0)):
+        weights = np.array([model.weights[:, output] for model in models])
+        part = described.ngrams.credit_words(described.documents, weights)
+        parts.append(part.assign(credit=part["credit"] * slopes[part["document"], output]))
+    if not parts:
+        return pd.DataFrame({"document": np.zeros(0, int), "name": "", "credit": 0.0})
+    found = parts[0].assign(credit=sum(part["credit"] for part in parts))
     strongest = (
         found.iloc[np.argsort(-found["credit"].abs().to_numpy(), kind="stable")]
         .groupby("document")
@@ -37,48 +47,43 @@ def _words(stack: Stack, described: Described, output: int, slope: Array) -> pd.
     return strongest.assign(name=np.where(strongest["reposted"], "reposted: ", "") + masked.fillna(names).astype("str"))
 
 
-def _credits(stack: Stack, described: Described) -> dict[tuple[str, str], pd.DataFrame]:
-    """For each target, `features` and `words`: `document`, `name`, and `credit` in log-odds of a bot or of a woman."""
-    zero, one = np.zeros(len(described.rows)), np.ones(len(described.rows))
-    leanings = stack.leanings_[described.lang]
+def _slopes(stack: TwoLevels, described: Described, first: FirstLevel, name: str) -> Array:
+    """How fast the log-odds of a bot, and of a woman, grow with each column of one of the first level's arrays."""
+    scores, before = getattr(first, name), np.array(stack.second_level(described, first))
+    nudged = (replace(first, **{name: scores + step}) for step in STEP * np.eye(scores.shape[1]))
+    return np.stack([np.array(stack.second_level(described, each)) - before for each in nudged], axis=2) / STEP
 
-    def bot(trees: Array, ngrams: Array) -> Array:
-        return stack.bot_(bot_inputs(described, trees, ngrams))[:, 0]
 
-    def female(ngrams: Array) -> Array:
-        return stack.female_(gender_inputs(described, leanings, ngrams).to_numpy())[:, 0]
-
-    # Both stages are linear in the first level's scores, so a difference gives the slope.
-    trees = stack.trees_.credit(described.statistics.to_numpy()) * (bot(one, zero) - bot(zero, zero))[:, None]
-    inputs = stack.inputs(described)[1]
-    weights = pd.Series(stack.female_.weights[:, 0], inputs.columns)
-    lists = leanings(described.cues)
-    reposted = lists.columns.str.startswith("reposted")
-    each = np.where(
-        reposted, weights["reposted_word_lists"], weights["word_lists"] + LIST_SCALE * weights.reindex(lists.columns)
-    )
-    said = inputs[SELF_REFERENCES] * (weights[SELF_REFERENCES] + weights["self_reference"])
-    cues = pd.concat([said, lists * each], axis=1)
+def _phrases(described: Described, cues: pd.DataFrame) -> pd.DataFrame:
+    """What authors say of themselves, sharing out the credit of those cues."""
     phrases = self_references(described.documents.own(), described.lang).drop_duplicates()
-    sides = np.where(
-        phrases["female"],
-        *(said.filter(like=f"_{side}").sum(axis=1).to_numpy()[phrases["document"]] for side in ("female", "male")),
-    )
-    phrases = phrases.assign(
-        name=phrases["phrase"], credit=sides / phrases.groupby(["document", "female"])["phrase"].transform("size")
-    )
+    said = cues[SELF_REFERENCES]
+    sides = (said.filter(like=f"_{side}").sum(axis=1).to_numpy()[phrases["document"]] for side in ("female", "male"))
+    alike = phrases.groupby(["document", "female"])["phrase"].transform("size")
+    return phrases.assign(name=phrases["phrase"], credit=np.where(phrases["female"], *sides) / alike)
+
+
+def _credits(stack: TwoLevels, described: Described) -> dict[tuple[str, str], pd.DataFrame]:
+    """For each target, `features` and `words`: `document`, `name`, and `credit` in log-odds of a bot or of a woman."""
+    first, (ensembles, models) = stack.first_level(described), stack.members(described.lang)
+    by_trees, by_ngrams, by_cues = (_slopes(stack, described, first, name) for name in ("trees", "ngrams", "cues"))
+    measures, timing = described.measures(described.wordless), stack.rhythm_credit(described)
+    trees = sum(each.credit(measures.to_numpy()) * by_trees[BOT][:, [i]] for i, each in enumerate(ensembles))
+    features = pd.DataFrame(trees, columns=measures.columns).join(timing)
+    cues = gender_cues(described.cues, stack.leanings_[described.lang]) * by_cues[FEMALE]
+    gendered = [_words(described, models, by_ngrams[FEMALE]), _phrases(described, cues)]
     return {
-        (TYPE.name, "features"): _long(pd.DataFrame(trees, columns=described.statistics.columns), described.statistics),
-        (TYPE.name, "words"): _words(stack, described, BOT, bot(zero, one) - bot(zero, zero)),
+        (TYPE.name, "features"): _long(features, measures.join(described.rhythm[timing.columns])),
+        (TYPE.name, "words"): _words(described, models, by_ngrams[BOT]),
         (GENDER.name, "features"): _long(cues, described.cues[cues.columns]),
-        (GENDER.name, "words"): pd.concat([_words(stack, described, FEMALE, female(one) - female(zero)), phrases]),
+        (GENDER.name, "words"): pd.concat(gendered),
     }
 
 
-def explain(stack: Stack, languages: list[Described]) -> list[dict[str, Any]]:
+def explain(stack: TwoLevels, languages: list[Described]) -> list[dict[str, Any]]:
     """For each author `{target: {"features": […], "words": […]}}`, strongest first. Gender is left out for a bot."""
     predicted = stack.predict(languages)
-    human = predicted[GENDER.name].isin(_TOWARDS[GENDER.name])
+    human = predicted[GENDER.name].isin(_TOWARDS[GENDER.name]) & predicted[f"{GENDER.name}:female"].notna()
     found: list[dict[str, Any]] = [
         {target: {"features": [], "words": []} for target in _TOWARDS} for _ in range(len(predicted))
     ]

@@ -2,115 +2,113 @@
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import hstack
-from sklearn.ensemble import HistGradientBoostingClassifier
 
-from profiler import (
-    Array,
-    Linear,
-    ProfilerError,
-    Trees,
-    grouped_folds,
-    held_out_scores,
-    without_empty_columns,
-)
-from profiler_bot_gender.stack import BOT, FEMALE, Leanings, Stack, bot_inputs, gender_inputs, ngram_scores
-from profiler_bot_gender.timelines import Described, Training
+from profiler import Array, Linear, ProfilerError, grouped_folds, held_out_scores
+from profiler_bot_gender import TYPE
+from profiler_bot_gender.deciding import GenderThresholds
+from profiler_bot_gender.excerpts import WHOLE
+from profiler_bot_gender.leanings import Leanings, gender_cues
+from profiler_bot_gender.members import Members, kind_weights, row_table
+from profiler_bot_gender.stack import Stack
+from profiler_bot_gender.timelines import Training
+from profiler_bot_gender.weighing import BENCHMARK, FEMALE_RATIO, HABITS, bot_inputs, gender_inputs
 
-FOLDS = 5
-# The length of each of `timelines.BLOCKS`, and the SVM's cost. Form tells bots best, and words tell gender best.
-BOT_NGRAMS = (0.55, 0.8, 0.25), 2.0
-GENDER_NGRAMS = (0.85, 0.35, 0.45), 1.5
-WHOLE_WEIGHT = 2.0  # Of a whole timeline against an excerpt, in calibration.
+FOLDS = 4
+WHOLE_WEIGHT, UNUSUAL_WEIGHT = 4.0, 0.3  # In calibration, of a whole timeline and an unusual excerpt, against others.
+FEED_LOG_ODDS, FEED_LINKS = 2.0, 0.6
+LENGTHS = 2, 4, 8, 16, 50  # The classes are balanced within each of the bands of posts that these divide.
+FEWEST_TIMED = 20
 
 
-def _trees(statistics: Array, bot: Array, weights: Array) -> Trees:
-    boosting = HistGradientBoostingClassifier(
-        max_iter=400,
-        learning_rate=0.08,
-        max_leaf_nodes=8,
-        max_features=0.08,
-        max_bins=63,
-        min_samples_leaf=int(np.clip(len(bot) // 100, 2, 30)),
-        early_stopping=False,
-        random_state=0,
-    )
-    # Rows are drawn by their weights: given as weights, they make scikit-learn's binning many times slower.
-    kept = (np.random.default_rng(0).random(len(bot)) < weights) | (len(bot) < 1000)
-    return Trees.of_boosting(boosting.fit(statistics[kept], bot[kept]))
-
-
-class _NgramFitter:
-    """Fits one language's n-gram models, on any part of its authors."""
-
-    def __init__(self, whole: Described) -> None:
-        self.rows, self.width = whole.rows, whole.blocks[0].shape[1]
-        self.features, self.used = without_empty_columns(hstack(whole.blocks, format="csr"))
-
-    def _fit(
-        self, chosen: Array, y: Array, weights: Array, lengths: tuple[float, ...], cost: float
-    ) -> tuple[Array, float]:
-        rows, coefficients = self.rows[chosen[self.rows]], np.zeros(len(lengths) * self.width)
-        if len(np.unique(y[rows])) < 2:
-            return coefficients, 0.0
-        scale, features = np.array(lengths)[self.used // self.width], self.features[chosen[self.rows]]
-        features.data = features.data * scale[features.indices]
-        svm = Linear.svm(features, y[rows], cost, weights=weights[rows])
-        coefficients[self.used] = svm.weights[:, 0] * scale
-        return coefficients, svm.bias[0]
-
-    def fit(self, chosen: Array, bot: Array, female: Array, weights: Array) -> list[Linear]:
-        """A model for each block, with the outputs `BOT` and `FEMALE`."""
-        fitted = self._fit(chosen, bot, weights, *BOT_NGRAMS), self._fit(chosen & ~bot, female, weights, *GENDER_NGRAMS)
-        coefficients, biases = [each for each, _ in fitted], [bias for _, bias in fitted]
-        blocks = np.column_stack(coefficients).astype(np.float16).reshape(-1, self.width, 2)  # Rounded, to compress.
-        return [Linear(block, np.array(biases) / len(blocks)) for block in blocks]
-
-
-def _weigher(inputs: Array, y: Array, weights: Array, cost: float) -> Linear:
-    """A logistic model under which the two classes are equally likely beforehand."""
+def _weigher(inputs: Array, y: Array, weights: Array, posts: Array, offset: bool = False) -> Linear:
+    """A logistic model under which the two classes are equally likely beforehand, however many posts there are."""
+    kept = weights > 0
+    inputs, y, shares, bands = inputs[kept], y[kept], pd.Series(weights[kept]), np.digitize(posts[kept], LENGTHS)
     if len(np.unique(y)) < 2:
-        return Linear(np.zeros(inputs.shape[1]), 4.0 if y[0] else -4.0)
-    balanced = weights * weights.sum() / 2 / np.bincount(y, weights)[y.astype(int)]
-    return Linear.logistic(inputs, y, cost, balanced, solver="newton-cholesky")
+        return Linear(np.zeros(inputs.shape[1]), 4.0 if y.any() else -4.0 if len(y) else 0.0)
+    balanced = shares * shares.groupby(bands).transform("sum") / 2 / shares.groupby([bands, y]).transform("sum")
+    return Linear.logistic(inputs, y, 1.0, balanced.to_numpy(), solver="newton-cholesky", fit_intercept=offset)
 
 
-def fit_stack(stack: Stack, training: Training, bot: Array, female: Array) -> None:
-    """Give `stack` its fitted parts. `bot` and `female` have a flag for each example."""
-    if min(bot.sum(), (~bot).sum()) < 2:
-        raise ProfilerError(f"Training needs at least two bots and two humans, and has {bot.sum()} and {(~bot).sum()}.")
-    parts = training.whole + training.excerpts
-    rows = np.concatenate([part.rows for part in parts])
-    statistics = np.vstack([part.statistics.to_numpy() for part in parts])
-    is_whole = np.arange(len(rows)) < sum(len(part.rows) for part in training.whole)
-    piece_weights = training.weights / np.bincount(rows[is_whole])
-    weights = np.where(is_whole, piece_weights[rows], 1)  # Excerpts were drawn by weight already.
-    fitters = {part.lang: _NgramFitter(part) for part in training.whole}
-
-    def first_level(chosen: Array) -> tuple[Trees, dict[str, list[Linear]]]:
-        trees = _trees(statistics[chosen[rows]], bot[rows][chosen[rows]], weights[chosen[rows]])
-        return trees, {lang: fitter.fit(chosen, bot, female, piece_weights) for lang, fitter in fitters.items()}
-
-    strata = 2 * bot + female
-    for number, part in enumerate(training.whole):
-        strata[part.rows] += 4 * number
+def _held_out(members: Members) -> list[Array]:
+    """Each document's scores from members that saw none of its group: of trees, wordless trees, and n-grams."""
+    rows, kinds = members.rows, members.kinds
 
     def score(train: Array, test: Array) -> Array:
-        trees, ngrams = first_level(np.isin(np.arange(len(bot)), rows[train]))
-        worded = np.vstack([ngram_scores(part, ngrams[part.lang]) for part in parts])
-        return np.column_stack([worded[test], trees(statistics[test])])
+        chosen = np.isin(np.arange(len(rows)), train)
+        ensembles = [members.trees(chosen, kind) for kind in kinds]
+        trees = [each(read[test]) for read in (members.measures, members.forms) for each in ensembles]
+        return np.column_stack([*trees, members.linear(chosen)(members.ngrams[test])])
 
-    by_author = grouped_folds(training.groups, strata, FOLDS)
-    folds = [(np.flatnonzero(np.isin(rows, train)), np.flatnonzero(np.isin(rows, test))) for train, test in by_author]
-    scores = held_out_scores(score, folds, (len(rows), 3))
+    strata = rows.groupby(["lang", "wordless", "benchmark", "peers", "bot", "female"]).ngroup().to_numpy()
+    folds = grouped_folds(rows["groups"].to_numpy(), strata, FOLDS)
+    scores = held_out_scores(score, folds, (len(rows), 2 * len(kinds) + FEMALE_RATIO + 1))
+    return np.split(scores, [len(kinds), 2 * len(kinds)], axis=1)
 
-    stack.trees_, stack.ngrams_ = first_level(np.ones(len(bot), bool))
-    stack.leanings_ = {part.lang: Leanings(part.cues[~bot[part.rows]]) for part in training.whole}
-    spans = list(
-        zip(parts, np.split(np.arange(len(rows)), np.cumsum([len(part.rows) for part in parts])), strict=False)
+
+def _bot_stages(rows: pd.DataFrame, kinds: list[int], trees: Array, ngrams: Array | None) -> list[Linear]:
+    """A stage for each kind of bot. Without `ngrams`, they are for languages whose words were not learned."""
+    posts, bot = rows["posts"].to_numpy(), rows["bot"].to_numpy()
+    shares = np.select([rows["whole"], rows["typical"] | rows["short"]], [WHOLE_WEIGHT, 1], UNUSUAL_WEIGHT)
+    shares *= ~rows["wordless"].to_numpy() | (ngrams is None)
+    stages = []
+    for kind in kinds:
+        inputs = bot_inputs(kind, trees, ngrams, posts, rows[HABITS].to_numpy())
+        stages.append(_weigher(inputs, bot, kind_weights(rows, kind) * shares, posts))
+        if kind == BENCHMARK:
+            shares *= ~_unlabelled_feeds(rows, stages[-1](inputs)[:, 0])
+    return stages
+
+
+def _unlabelled_feeds(rows: pd.DataFrame, log_odds: Array) -> Array:
+    """The documents of accounts that pass for people only because their corpus never asked, such as horoscope feeds."""
+    plain = (log_odds > FEED_LOG_ODDS) & (rows["has_link"] > FEED_LINKS) & (rows["posts"] >= LENGTHS[-1])
+    feeds = rows["author"][plain & rows["whole"] & ~rows["bot"] & ~rows["benchmark"]]
+    return rows["author"].isin(feeds).to_numpy()
+
+
+def _rhythm_stage(training: Training, rows: pd.DataFrame) -> Linear | None:
+    """It is fitted among authors with times alone, so that having times says nothing."""
+    whole = rows[rows["whole"]]
+    parts = [part for part, cut in zip(training.parts, training.cuts, strict=True) if cut is WHOLE]
+    rhythm, bot = np.vstack([part.rhythm.to_numpy() for part in parts]), whole["bot"].to_numpy()
+    timed = ~np.isnan(rhythm[:, 0])
+    if min((timed & bot).sum(), (timed & ~bot).sum()) < FEWEST_TIMED:
+        return None
+    return _weigher(rhythm, bot, whole["piece"].to_numpy() * timed, np.ones(len(bot)), offset=True)
+
+
+def _gender_stage(rows: pd.DataFrame, cues: pd.DataFrame, ngrams: Array) -> tuple[Leanings, Linear, GenderThresholds]:
+    """For one language's documents."""
+    known, female = rows["gendered"].to_numpy(), rows["female"].to_numpy()
+    posts, tokens = rows["posts"].to_numpy(), rows["tokens"].to_numpy()
+    usual = known & rows["typical"].to_numpy()
+    leanings = Leanings(cues[known & rows["whole"].to_numpy()])
+    inputs = gender_inputs(ngrams, gender_cues(cues, leanings).to_numpy(), leanings, posts, tokens)
+    weights = known * np.where(
+        rows["whole"], WHOLE_WEIGHT * rows["draws"] * rows["piece"], np.where(usual, 1, UNUSUAL_WEIGHT)
     )
-    bots = np.vstack([bot_inputs(part, scores[span, -1], scores[span, BOT]) for part, span in spans])
-    genders = pd.concat(gender_inputs(part, stack.leanings_[part.lang], scores[span, FEMALE]) for part, span in spans)
-    weights, human = weights * np.where(is_whole, WHOLE_WEIGHT, 1), ~bot[rows]
-    stack.bot_ = _weigher(bots, bot[rows], weights, cost=1.0)
-    stack.female_ = _weigher(genders.to_numpy()[human], female[rows][human], weights[human], cost=0.015)
+    stage = _weigher(inputs, female, weights, posts)
+    amounts = rows["amount"].to_numpy()[usual]
+    return leanings, stage, GenderThresholds(stage(inputs[usual])[:, 0], female[usual], amounts)
+
+
+def fit_stack(stack: Stack, training: Training, truth: pd.DataFrame) -> None:
+    """Give `stack` its fitted parts. A person's gender may be null in `truth`."""
+    bots = int(truth[TYPE.name].eq("bot").sum())
+    if min(bots, len(truth) - bots) < 2:
+        raise ProfilerError(f"Training needs at least two bots and two humans, and has {bots} and {len(truth) - bots}.")
+    rows = row_table(training, truth)
+    members, everyone = Members.of(training, rows), np.ones(len(rows), bool)
+    trees, wordless_trees, ngrams = _held_out(members)
+    stack.trees_ = [members.trees(everyone, kind) for kind in members.kinds]
+    stack.ngrams_ = members.by_block(members.linear(everyone))
+    stack.bots_ = _bot_stages(rows, members.kinds, trees, ngrams)
+    stack.wordless_bots_ = _bot_stages(rows, members.kinds, wordless_trees, None)
+    stack.rhythm_ = _rhythm_stage(training, rows)
+    stack.leanings_, stack.female_, stack.thresholds_ = {}, {}, {}
+    for lang in rows["lang"].unique():
+        chosen = rows["lang"].eq(lang).to_numpy()
+        cues = pd.concat([part.cues for part in training.parts if part.lang == lang], ignore_index=True)
+        fitted = _gender_stage(rows[chosen], cues, ngrams[chosen])
+        stack.leanings_[lang], stack.female_[lang], stack.thresholds_[lang] = fitted

@@ -1,115 +1,113 @@
-"""The default system's classifier: trees and n-gram models, whose scores two small logistic models weigh."""
+"""The default system's classifier: trees and n-gram models for each kind of bot and for gender, calibrated."""
 
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from profiler import Array, Linear, Portable, Scaler, Trees, sigmoid
-from profiler_bot_gender import GENDER, MIN_TOKENS, TYPE
+from profiler import Array, Linear, ProfilerError, Trees, sigmoid
+from profiler_bot_gender import BOT_SHARE, GENDER, MIN_TOKENS, TYPE
+from profiler_bot_gender.deciding import GenderThresholds, type_is_sure
+from profiler_bot_gender.levels import FirstLevel, TwoLevels, by_author
 from profiler_bot_gender.timelines import Described, Training
-from profiler_bot_gender.two_stage import predictions
+from profiler_bot_gender.two_stage import NO_GENDER, predictions
+from profiler_bot_gender.weighing import BENCHMARK, GENERATED, HABITS, SCRIPTED, bot_inputs, gender_inputs
 
-NO_GENDER = "too little of the author's own text to tell their gender"
-SMOOTHING_POSTS = 10  # A cue's rate starts from the usual one, with the weight of this many posts.
-SELF_REFERENCES = ["self_female", "self_male", "agreement_female", "agreement_male"]
-LIST_SCALE = 0.15  # Small, so that the penalty holds each list near the weight that they share.
-BOT, FEMALE = range(2)
-
-
-def ngram_scores(described: Described, models: list[Linear]) -> Array:
-    """The `BOT` and the `FEMALE` score of each document, from a model for each block."""
-    return np.sum([model(block) for model, block in zip(models, described.blocks, strict=True)], axis=0)
+UNSURE_TYPE = "too little evidence to tell a bot from a person"
+UNSURE_GENDER = "too little evidence to tell their gender"
+NO_WORDS = "gender cannot be told in their language"
+GENERATED_SHARE = 0.2  # Of bots, before any evidence.
+BENCHMARK_GENERATED_SHARE = 0.002
+MOST_RHYTHM = 2.0  # In log-odds. People use schedulers too, and some files' times are made up.
 
 
-def _evidence(described: Described) -> Array:
-    """From 0 to 1, how much of the author's own writing there is. N-gram scores mean more with more of it."""
-    own = described.cues["own"].to_numpy()
-    return own / (own + 12)
+class Stack(TwoLevels, version=1, fields="trees_ ngrams_ bots_ wordless_bots_ rhythm_ female_ thresholds_"):
+    """Scores for accounts from anywhere, and beside them labels for accounts like those of the training corpus.
 
+    Attributes:
+        trees_, bots_, wordless_bots_: For each kind of bot that training had, its trees and the stage that gives the
+            log of its likelihood ratio against people: in the languages that were learned, and in others.
+        rhythm_: The same ratio from posting times, if bots and people in training both had them.
+    """
 
-def bot_inputs(described: Described, trees: Array, ngrams: Array) -> Array:
-    """What the bot stage weighs. The first two columns are from the trees, and the next two from the n-grams."""
-    evidence, posts = _evidence(described), described.documents.sizes
-    length = posts / (posts + 12)
-    return np.column_stack([trees / 3, trees / 3 * length, ngrams, ngrams * evidence, 1 - evidence, 1 - length])
-
-
-class Leanings(Portable, version=2, fields="names usual scaler_"):
-    """The rates of the word lists' cues, standardised within a language, and signed so that female is positive."""
-
-    def __init__(self, cues: pd.DataFrame) -> None:
-        self.names = list(cues.filter(regex="^(reposted_)?(fe)?male_"))
-        self.usual = cues[self.names].to_numpy().sum(axis=0) / np.maximum(self._posts(cues).sum(axis=0), 1)
-        rates = self._rates(cues)
-        usual = (rates.mean(axis=0), rates.std(axis=0) + 0.005) if len(cues) else (self.usual, self.usual + 1)
-        self.scaler_ = Scaler(*usual)
-
-    def _posts(self, cues: pd.DataFrame) -> Array:
-        return cues[["reposts" if name.startswith("reposted") else "own" for name in self.names]].to_numpy()
-
-    def _rates(self, cues: pd.DataFrame) -> Array:
-        return np.sqrt(
-            (cues[self.names].to_numpy() + SMOOTHING_POSTS * self.usual) / (self._posts(cues) + SMOOTHING_POSTS)
-        )
-
-    def __call__(self, cues: pd.DataFrame) -> pd.DataFrame:
-        signs = np.where(["female" in name for name in self.names], 1, -1)
-        return pd.DataFrame(self.scaler_(self._rates(cues)) * signs, columns=self.names)
-
-
-def gender_inputs(described: Described, leanings: Leanings, ngrams: Array) -> pd.DataFrame:
-    """What the gender stage weighs. Each list counts through a sum, so that little has to be learned about it."""
-    evidence, leaning = _evidence(described), leanings(described.cues)
-    said = np.log1p(described.cues[SELF_REFERENCES]) * [4, -4, 4, -4]
-    own, reposted = leaning.filter(regex="^(fe)?male"), leaning.filter(regex="^reposted")
-    sums = {"ngrams": 4 * ngrams, "ngrams_with_evidence": 4 * ngrams * evidence, "little_evidence": 1 - evidence}
-    sums |= {
-        "self_reference": said.sum(axis=1),
-        "word_lists": own.sum(axis=1),
-        "reposted_word_lists": reposted.sum(axis=1),
-    }
-    return pd.concat([pd.DataFrame(sums), said, LIST_SCALE * own], axis=1)
-
-
-class Stack(Portable, version=1, fields="trees_ ngrams_ leanings_ bot_ female_"):
-    """Gradient-boosted trees on the statistics of all languages together, and linear models on each one's n-grams."""
-
-    trees_: Trees
-    ngrams_: dict[str, list[Linear]]
-    leanings_: dict[str, Leanings]
-    bot_: Linear
-    female_: Linear
+    abstains = True
+    trees_: list[Trees]
+    ngrams_: list[Linear]
+    bots_: list[Linear]
+    wordless_bots_: list[Linear]
+    rhythm_: Linear | None
+    female_: dict[str, Linear]
+    thresholds_: dict[str, GenderThresholds]
 
     def fit(self, training: Training, truth: pd.DataFrame) -> Self:
         """Fit the first level, and weigh it by its scores on accounts that it did not see."""
         from profiler_bot_gender.fitting import fit_stack
 
-        fit_stack(self, training, (truth[TYPE.name] == "bot").to_numpy(), (truth[GENDER.name] == "female").to_numpy())
+        fit_stack(self, training, truth)
         return self
 
-    def inputs(self, described: Described) -> tuple[Array, pd.DataFrame]:
-        """What the bot stage and the gender stage weigh."""
-        scores = ngram_scores(described, self.ngrams_[described.lang])
-        bot = bot_inputs(described, self.trees_(described.statistics.to_numpy()), scores[:, BOT])
-        return bot, gender_inputs(described, self.leanings_[described.lang], scores[:, FEMALE])
+    def members(self, lang: str) -> tuple[list[Trees], list[Linear]]:
+        """The trees and the n-gram models, which all languages share."""
+        return self.trees_, self.ngrams_
 
-    def predict(self, languages: list[Described]) -> pd.DataFrame:
-        """Both targets with their scores. The pieces of a long timeline are averaged as log-odds."""
-        found = []
-        for described in languages:
-            bot, gender = self.inputs(described)
-            tokens = described.statistics["tokens"].to_numpy() * described.cues["own"].to_numpy()
-            found.append(np.column_stack([described.rows, self.bot_(bot), self.female_(gender.to_numpy()), tokens]))
-        rows, bot, female, tokens = np.vstack(found).T
-        rows = rows.astype(np.int64)
-        count = np.bincount(rows)
-        table = predictions(sigmoid(np.bincount(rows, bot) / count), sigmoid(np.bincount(rows, female) / count))
-        silent = (np.bincount(rows, tokens).round() < MIN_TOKENS) & (table[TYPE.name] == "human")
-        return table.join(pd.DataFrame({"reason": NO_GENDER, "withheld": GENDER.name}, table.index[silent]))
+    def rhythm_credit(self, described: Described) -> pd.DataFrame:
+        """What each measure of posting times adds to the log-odds of a bot."""
+        if self.rhythm_ is None:
+            return super().rhythm_credit(described)
+        credit = described.rhythm.fillna(0) * self.rhythm_.weights[:, 0]
+        return credit.mul(MOST_RHYTHM / np.maximum(credit.sum(axis=1).abs(), MOST_RHYTHM), axis=0)
 
-    def explain(self, languages: list[Described]) -> list[dict[str, object]]:
-        """For each author and target, the strongest features and words."""
-        from profiler_bot_gender.explanations import explain
+    def _bot(self, described: Described, first: FirstLevel, kind: int, generated_share: float) -> Array:
+        """The log of the likelihood ratio of a bot that is of this kind, or else is generated."""
+        stages, ngrams = (self.wordless_bots_, None) if described.wordless else (self.bots_, first.ngrams)
+        amounts = described.documents.sizes, described.statistics[HABITS].to_numpy()
 
-        return explain(self, languages)
+        def ratio(kind: int) -> Array:
+            return stages[kind](bot_inputs(kind, first.trees, ngrams, *amounts))[:, 0]
+
+        if len(stages) <= GENERATED:
+            return ratio(kind)
+        return np.logaddexp(ratio(kind) + np.log1p(-generated_share), ratio(GENERATED) + np.log(generated_share))
+
+    def _timing(self, described: Described) -> Array | float:
+        if self.rhythm_ is None:
+            return 0.0
+        return np.nan_to_num(self.rhythm_(described.rhythm.to_numpy())[:, 0]).clip(-MOST_RHYTHM, MOST_RHYTHM)
+
+    def second_level(self, described: Described, first: FirstLevel) -> tuple[Array, Array]:
+        """For each document, the log-odds of a bot under equal priors, and of a woman if it is no bot."""
+        lang, amounts = described.lang, (described.documents.sizes, described.tokens)
+        female = self.female_[lang](gender_inputs(first.ngrams, first.cues, self.leanings_[lang], *amounts))[:, 0]
+        return self._bot(described, first, SCRIPTED, GENERATED_SHARE) + self._timing(described), female
+
+    def _measure(self, described: Described) -> Array:
+        first = self.first_level(described)
+        as_trained = self._bot(described, first, BENCHMARK, BENCHMARK_GENERATED_SHARE) + self._timing(described)
+        margins = self.thresholds_[described.lang].margins(described.amounts)
+        wordless = np.full(len(as_trained), described.wordless)
+        amounts = described.documents.sizes, described.tokens
+        return np.column_stack([*amounts, *self.second_level(described, first), as_trained, *margins, wordless])
+
+    def predict(self, languages: list[Described], bot_share: float = BOT_SHARE) -> pd.DataFrame:
+        """Both targets with their scores, where `bot_share` of all accounts are bots, and which labels to leave open.
+
+        The pieces of a long timeline are averaged as log-odds.
+        """
+        if not 0 < bot_share < 1:
+            raise ProfilerError(f"The option 'bot_share' takes a share between 0 and 1, such as 0.1, not {bot_share}.")
+        sums, pieces = by_author(languages, [self._measure(described) for described in languages])
+        (posts, tokens), (ratio, female, as_trained, above, below, wordless) = sums[:2], sums[2:] / pieces
+        bot = sigmoid(ratio + np.log(bot_share / (1 - bot_share)))
+        table = predictions(bot, sigmoid(female))
+        table.loc[wordless > 0, [f"{GENDER.name}:female", f"{GENDER.name}:male"]] = np.nan
+        human, open_type = table[TYPE.name].eq("human").to_numpy(), ~type_is_sure(bot, posts)
+        doubts = {
+            UNSURE_TYPE: open_type,
+            NO_WORDS: human & (wordless > 0),
+            NO_GENDER: human & (tokens < MIN_TOKENS),
+            UNSURE_GENDER: human & (female < above) & (female > -below),
+        }
+        table["reason"] = pd.Series(np.select(list(doubts.values()), list(doubts), ""), dtype="str").replace("", None)
+        table["withheld"] = pd.Series(GENDER.name, table.index).mask(open_type)
+        table["undecided"] = table["reason"] != NO_WORDS
+        return table.join(predictions(sigmoid(as_trained), sigmoid(female)).add_prefix("as_trained:"))

@@ -1,79 +1,116 @@
 """The default system's features."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
 from profiler import Array, Documents, Examples, HashedNgrams, Ngrams, Portable, in_parallel
+from profiler_bot_gender import GENDER
 from profiler_bot_gender.accounts import related_authors
 from profiler_bot_gender.cues import cues
-from profiler_bot_gender.excerpts import excerpts, pieces
+from profiler_bot_gender.excerpts import WHOLE, Cut, excerpts, pieces
+from profiler_bot_gender.mix import Mix
+from profiler_bot_gender.rhythm import rhythm
 from profiler_bot_gender.statistics import statistics
-from profiler_bot_gender.wordlists import by_language
+from profiler_bot_gender.wordlists import by_language, terms
 
-# Character n-grams and word pairs cost several times as much as these, and add no accuracy to them.
+# Character n-grams and word pairs cost several times as much as these, and add little accuracy to them.
 BLOCKS = (Ngrams("stems"), Ngrams("shapes", 1, 3), Ngrams("stems", reposts=True))
 BITS = 18
-USUAL_GROUP = 10  # A larger group of related authors counts as this many.
 UNMEASURED = -1.0
+REPOST_TOKENS = 8  # What a repost is worth.
 
 
 @dataclass(frozen=True, eq=False)
 class Described:
-    """Documents of one language with their features. `rows` gives the example that each is a part of."""
+    """Documents of one language with their features.
+
+    Attributes:
+        lang: The language whose word lists and n-grams read them.
+        wordless: That is not their own language, so only their form means anything.
+        rows: The example that each is a part of.
+        timelines: The documents before long ones were cut into pieces.
+    """
 
     lang: str
+    wordless: bool
     documents: Documents
     rows: Array
+    timelines: Documents
     statistics: pd.DataFrame
     cues: pd.DataFrame
     blocks: list[csr_array]
     ngrams: HashedNgrams
 
+    @cached_property
+    def tokens(self) -> Array:
+        """How many tokens of the author's own each document has."""
+        own = self.documents.own()
+        return own.total(own.ends - own.starts)
+
+    @property
+    def amounts(self) -> Array:
+        """How much each document says about gender, in tokens of the author's own."""
+        return self.tokens + REPOST_TOKENS * self.cues["reposts"].to_numpy()
+
+    @cached_property
+    def rhythm(self) -> pd.DataFrame:
+        """For each document, the rhythm of the whole timeline that it is a piece of."""
+        found = rhythm(self.timelines)
+        return found if len(found) == len(self.rows) else found.take(pd.factorize(self.rows)[0]).reset_index(drop=True)
+
+    def measures(self, wordless: bool) -> pd.DataFrame:
+        """What trees read: the statistics, which are without those of words if `wordless`, and the number of posts."""
+        unread = {f"talk_{name}": UNMEASURED for name in terms(self.lang, "talk")} if wordless else {}
+        return self.statistics.assign(**unread, own_posts=self.cues["own"].astype(np.float32))
+
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    """Whole timelines and excerpts of them by language, with each example's group and weight."""
+    """Whole timelines and excerpts of them, with how each part was cut."""
 
-    whole: list[Described]
-    excerpts: list[Described]
-    groups: Array
-    weights: Array
+    parts: list[Described]
+    cuts: list[Cut]
+    mix: Mix
 
 
 class Timelines(Portable, version=1, fields="ngrams_"):
     """Statistics, cues and n-grams of each author's timeline."""
 
-    def fit_transform(self, examples: Examples, y: object = None) -> Training:
+    def fit_transform(self, examples: Examples, y: pd.DataFrame, mix: Mix | None = None) -> Training:
         """Learn each language's IDF, and describe the timelines and their excerpts."""
-        groups = related_authors(examples)
-        weights = np.minimum(1, USUAL_GROUP / np.bincount(groups)[groups])
+        mix = mix or Mix.of_one_corpus(related_authors(examples))
         self.ngrams_: dict[str, HashedNgrams] = {}
-        whole, cut = [], []
+        jobs, cuts, people = [], [], y[GENDER.name].isin(["female", "male"]).to_numpy()
         for lang, rows in by_language(examples.table["lang"]).items():
-            documents, sources = pieces(examples.documents.take(rows))
-            shares = weights[rows][sources] / np.bincount(sources)[sources]
-            self.ngrams_[lang] = HashedNgrams(BLOCKS, BITS, min_df=2).fit(documents, sample_weight=shares)
-            parts, origins = excerpts(documents, shares)
-            whole.append((lang, documents, rows[sources]))
-            cut.append((lang, parts, rows[sources][origins]))
-        described = list(in_parallel(lambda job: self._describe(*job), whole + cut, "Features"))
-        return Training(described[: len(whole)], described[len(whole) :], groups, weights)
+            timelines = examples.documents.take(rows)
+            documents, sources = pieces(timelines)
+            rows, share = rows[sources], 1 / np.bincount(sources)[sources]
+            if not mix.wordless[rows].all():
+                weights = np.minimum(mix.draws[rows], 1) * share
+                self.ngrams_[lang] = HashedNgrams(BLOCKS, BITS, min_df=2).fit(documents, sample_weight=weights)
+            jobs.append((lang, documents, rows, timelines))
+            cuts.append(WHOLE)
+            for cut, parts, origins in excerpts(documents, mix.draws[rows] * share, people[rows]):
+                jobs.append((lang, parts, rows[origins], parts))
+                cuts.append(cut)
+        return Training(list(in_parallel(lambda job: self._describe(*job), jobs, "Features")), cuts, mix)
 
     def transform(self, examples: Examples) -> list[Described]:
         """A description for each language. Authors of unknown language are taken for the first that was learned."""
         described = []
         for lang, rows in by_language(examples.table["lang"].fillna(next(iter(self.ngrams_)))).items():
-            documents, sources = pieces(examples.documents.take(rows))
-            described.append(
-                self._describe(lang if lang in self.ngrams_ else next(iter(self.ngrams_)), documents, rows[sources])
-            )
+            timelines = examples.documents.take(rows)
+            documents, sources = pieces(timelines)
+            described.append(self._describe(lang, documents, rows[sources], timelines))
         return described
 
-    def _describe(self, lang: str, documents: Documents, rows: Array) -> Described:
+    def _describe(self, lang: str, documents: Documents, rows: Array, timelines: Documents) -> Described:
+        wordless = lang not in self.ngrams_
+        lang = next(iter(self.ngrams_)) if wordless else lang
         ngrams, measured = self.ngrams_[lang], statistics(documents, lang).fillna(UNMEASURED)
-        return Described(
-            lang, documents, rows, measured, cues(documents, lang), ngrams.transform_blocks(documents), ngrams
-        )
+        blocks = ngrams.transform_blocks(documents)
+        return Described(lang, wordless, documents, rows, timelines, measured, cues(documents, lang), blocks, ngrams)

@@ -9,6 +9,8 @@ import pandas as pd
 from profiler import Array, Frozen, Portable, scored
 from profiler_bot_gender import GENDER, TYPE
 
+NO_GENDER = "too little of the author's own text to tell their gender"
+
 
 def predictions(bot: Array, female: Array) -> pd.DataFrame:
     """Both targets from the chance of a bot, and of a woman if not a bot. The labels never contradict each other."""
