@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from profiler.models.saved_classes import SAVED
-from profiler.plugins.declarations import Declaration, Option, System, Writer, hookimpl
+from profiler.plugins.declarations import Declaration, FeatureSet, Option, System, Writer, hookimpl
 from profiler.read.formats import generic, networks, twitter
 
 BASELINE = System(
@@ -31,6 +31,25 @@ NGRAM_SVM = System(
     per_language=True,
     description="Word and character TF-IDF with linear SVMs",
 )
+FEATURE_SETS = (
+    FeatureSet(
+        "lexicon",
+        None,
+        "profiler.run.feature_sets:lexicon_shares",
+        usual=False,
+        any_language=True,
+        options=(Option("lexicon", "", "Your LIWC, NRC or own dictionary."),),
+        description="Each category of a dictionary, as a percentage of the words",
+    ),
+    FeatureSet(
+        "scores",
+        None,
+        "profiler.run.feature_sets:model_scores",
+        usual=False,
+        options=(Option("tasks", "", "The tasks to score, separated by commas. By default, all that can."),),
+        description="The scores of the shipped models",
+    ),
+)
 WRITERS = (
     Writer("jsonl", "profiler.write.jsonl:write_jsonl", in_parts=True, description="JSON Lines"),
     Writer("csv", "profiler.write.csv_file:write_csv", in_parts=True, description="CSV that is safe in a spreadsheet"),
@@ -45,6 +64,7 @@ def profiler_declare() -> Iterable[Declaration]:
         BASELINE,
         LINEAR,
         NGRAM_SVM,
+        *FEATURE_SETS,
         generic.POSTS_TABLE,
         *networks.READERS,
         *twitter.READERS,

@@ -150,7 +150,7 @@ def _task_works(task: Task, given: pd.DataFrame | None, settings: Settings | Non
 
 
 def _features_align(features: FeatureSet) -> None:
-    examples, settings = every(features.unit, read(sample_posts())), settle(features.options, {})
+    examples, settings = every(features.unit or "post", read(sample_posts())), settle(features.options, {})
     rows = np.arange(len(examples))[::-2]
     whole, some = (call(features.describe, each, **settings) for each in (examples, examples.batch(rows)))
     _same(whole.take(rows), some, "a row depends on which other rows are there, or on their order")
@@ -190,7 +190,7 @@ def _checks(item: Declaration, given: pd.DataFrame | None, settings: Settings | 
         yield from _of_system(item, given, settings)
     elif isinstance(item, Task):
         yield f"task {item.name}: examples, folds and metrics", lambda: _task_works(item, given, settings)
-    elif isinstance(item, FeatureSet):
+    elif isinstance(item, FeatureSet) and item.usual:
         yield f"features {item.name}: alignment", lambda: _features_align(item)
     elif isinstance(item, Analysis) and item.in_report:
         yield f"analysis {item.name}: running", lambda: _analysis_runs(item, settings)

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
@@ -168,7 +168,7 @@ def is_ready(system: System) -> bool:
 
 
 def shipped_model(task: str, system: str = "default", settings: Settings | None = None) -> Model:
-    """The model that comes with a task's plugin. A system can use this to build on another's predictions.
+    """The model that comes with a task's plugin. It is loaded once, and a system can build on its predictions.
 
     >>> profiler.shipped_model("emotion").languages
     ('en',)
@@ -181,7 +181,15 @@ def shipped_model(task: str, system: str = "default", settings: Settings | None 
         )
     if chosen.model is None:
         return untrained(found, chosen, settle(found.options + chosen.options, settings))
-    return load_model(chosen.model, settings)
+    protect(chosen.model)
+    changed = chosen.model.stat().st_mtime_ns if chosen.model.is_file() else None
+    return configured(_loaded_once(chosen.model, changed), settings)
+
+
+@lru_cache(maxsize=16)
+def _loaded_once(path: Path, changed: int | None) -> Model:
+    """A shipped model. It is loaded again only if its file has `changed`."""
+    return load_model(path)
 
 
 def configured(model: Model, settings: Settings | None) -> Model:

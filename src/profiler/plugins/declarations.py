@@ -232,13 +232,20 @@ class System:
 class FeatureSet:
     """Named features for `profiler features`. `describe` turns `Examples` into a table with a row for each.
 
+    Attributes:
+        unit: What its rows are about. With none, it serves authors and posts.
+        usual: It is given when no set is named. Any other is then given only if one of its options is set.
+        any_language: It is spared the identification of each post's language.
+
     >>> sizes = profiler.FeatureSet("sizes", "author", lambda examples: pd.DataFrame({"posts": examples.sizes}))
     """
 
     name: str
-    unit: Unit
+    unit: Unit | None
     describe: Factory
     _: KW_ONLY
+    usual: bool = True
+    any_language: bool = False
     options: tuple[Option, ...] = ()
     description: str = ""
 

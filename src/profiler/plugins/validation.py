@@ -57,7 +57,7 @@ def _faults(item: Declaration) -> Iterator[str]:
         yield "needs a name of letters, digits, dots and hyphens"
     if not _all_are(Option, getattr(item, "options", ())):
         yield "needs a tuple of options, such as (Option('depth', 3),)"
-    if isinstance(item, Task | FeatureSet) and item.unit not in KEYS:
+    if (isinstance(item, Task) or (isinstance(item, FeatureSet) and item.unit)) and item.unit not in KEYS:
         yield f"needs a unit among {', '.join(KEYS)}"
     if isinstance(item, Task):
         yield from _task_faults(item)

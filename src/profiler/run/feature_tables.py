@@ -8,7 +8,7 @@ from profiler.corpus.targets import Unit
 from profiler.errors import ProfilerError
 from profiler.plugins import registry
 from profiler.plugins.declarations import FeatureSet, Option
-from profiler.plugins.options import Settings, call, settle
+from profiler.plugins.options import Settings, among, call, settle
 from profiler.support.arrays import Array
 from profiler.support.parallel import in_parallel
 
@@ -16,24 +16,35 @@ _WHICH = Option("features", "all", "The feature sets to give, separated by comma
 
 
 def chosen_sets(unit: Unit, settings: Settings | None) -> tuple[list[FeatureSet], Settings]:
-    """The feature sets that the settings name, by default all for the unit, and a value for each option."""
-    sets = [each for each in registry.declared(FeatureSet) if each.unit == unit]
+    """The feature sets that the settings name, by default the unit's usual ones, and a value for each option."""
+    sets = [each for each in registry.declared(FeatureSet) if each.unit in (unit, None)]
     settled = settle([_WHICH, *(option for each in sets for option in each.options)], settings)
     if settled[_WHICH.name] != _WHICH.default:
         sets = [registry.find(FeatureSet, name.strip()) for name in settled[_WHICH.name].split(",")]
-    if not sets or any(each.unit != unit for each in sets):
+    else:
+        sets = [each for each in sets if each.usual or among(each.options, settings)]
+    if not sets or any(each.unit not in (unit, None) for each in sets):
         raise ProfilerError(f"Those features are not installed for each {unit}. `profiler plugins` lists the sets.")
     return sets, settled
 
 
 def feature_table(corpus: Corpus, unit: Unit, sets: list[FeatureSet], settings: Settings) -> pd.DataFrame:
-    """The keys of each of a corpus's authors or posts, and then these sets' features."""
-    everyone = every(unit, corpus if unit == "author" else corpus.with_post_languages())
+    """The keys of each of a corpus's authors or posts, and then these sets' features.
+
+    A feature whose name is taken is called `set:name`.
+    """
+    as_it_is = unit == "author" or all(each.any_language for each in sets)
+    everyone = every(unit, corpus if as_it_is else corpus.with_post_languages())
 
     def describe(rows: Array) -> pd.DataFrame:
         examples = everyone.batch(rows)
-        described = [call(each.describe, examples, **settings).reset_index(drop=True) for each in sets]
+        table = examples.table
         read = examples.documents.sizes > 0  # An unreadable author has no features, not features of zero.
-        return examples.table.join(pd.concat(described, axis=1)[read])
+        for each in sets:
+            described = call(each.describe, examples, **settings).reset_index(drop=True)
+            taken = described.columns.isin(table.columns) | described.columns.duplicated()
+            names = described.columns.where(~taken, f"{each.name}:" + described.columns.astype("str"))
+            table = table.join(described.set_axis(names, axis=1)[read])
+        return table
 
     return pd.concat(in_parallel(describe, everyone.batches(), "Features"), ignore_index=True)
