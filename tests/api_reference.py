@@ -26,7 +26,7 @@ SHELVES = {
     "Building blocks": {
         "Text": "tokenize Tokens Kind Case view Sequences Lexicon Matches word_lists word_vectors meanings",
         "Users' other files": "read_lexicon read_table package_file moment",
-        "History": "History Stream Events Past HOUR DAY",
+        "History": "History Stream Events Past HOUR DAY local_times",
         "Features": "HashedNgrams Ngrams general_features Standardised ShippedScores Scaler without_empty_columns",
         "Classifiers": "general_estimator Predictor PerTarget Linear FocusedSvm Trees Frozen nearness",
         "Stacking and calibration": "grouped_folds held_out_scores weigh_members weigh_flags calibrate best_threshold "

@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from profiler import SIGNIFICANT, Array, Corpus, Findings, ProfilerError, holm
+from profiler import SIGNIFICANT, Array, Corpus, Findings, ProfilerError, holm, local_times
 from profiler_affect.charts import by_hour
 from profiler_affect.events import find_events
-from profiler_affect.local_time import local_times
 from profiler_affect.post_measures import post_measures
 
 WINDOWS = ("before", "after")

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from profiler import SIGNIFICANT, Corpus, Documents, Findings, Kind, Matches, Unsupported, holm
+from profiler import SIGNIFICANT, Corpus, Documents, Findings, Kind, Matches, Unsupported, holm, local_times
 from profiler_affect.charts import circumplexes
-from profiler_affect.local_time import local_times
 from profiler_affect.mood_tags import mood_words, trailing_tags
 from profiler_affect.wordlists import MIDPOINT, mood_lexicon, terms
 

@@ -18,6 +18,7 @@ from .corpus.events import Events as Events
 from .corpus.events import Past as Past
 from .corpus.examples import Examples as Examples
 from .corpus.history import History as History
+from .corpus.local_time import local_times as local_times
 from .corpus.predictions import label_flags as label_flags
 from .corpus.predictions import label_sets as label_sets
 from .corpus.predictions import score_columns as score_columns

@@ -18,6 +18,8 @@ class Findings:
         tables: By name, which `profiler analyze` gives to each one's file.
         charts: Plotly figures, by title.
         notes: Sentences on what was used, and on what the data could not support.
+        methods: A paragraph for a paper, which ends the page.
+        sheets: The names of tables for the user to fill in. A file of one that was edited is never replaced.
 
     >>> findings = profiler.Findings({"sizes": pd.DataFrame({"posts": [62]})}, notes=["Reposts count too."])
     """
@@ -25,3 +27,5 @@ class Findings:
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     charts: Mapping[str, Any] = field(default_factory=dict)
     notes: Sequence[str] = ()
+    methods: str = ""
+    sheets: Sequence[str] = ()

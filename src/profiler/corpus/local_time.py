@@ -4,11 +4,15 @@ import zoneinfo
 
 import pandas as pd
 
-from profiler import ProfilerError
+from profiler.errors import ProfilerError
 
 
 def local_times(times: pd.Series, zone: str) -> pd.Series:
-    """UTC times on the clocks of a zone."""
+    """UTC times on the clocks of a zone.
+
+    >>> profiler.local_times(pd.Series([profiler.moment("2022-01-01T03:00")]), "America/New_York").dt.hour.tolist()
+    [22]
+    """
     try:
         return times.dt.tz_convert(zoneinfo.ZoneInfo(zone))
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
