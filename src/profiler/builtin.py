@@ -52,8 +52,9 @@ FEATURE_SETS = (
 )
 WRITERS = (
     Writer("jsonl", "profiler.write.jsonl:write_jsonl", in_parts=True, description="JSON Lines"),
-    Writer("csv", "profiler.write.csv_file:write_csv", in_parts=True, description="CSV that is safe in a spreadsheet"),
+    Writer("csv", "profiler.write.csv_file:write_csv", in_parts=True, description="CSV, with formulas shielded"),
     Writer("parquet", "profiler.write.parquet:write_parquet", in_parts=True, description="Parquet"),
+    Writer("xlsx", "profiler.write.xlsx:write_xlsx", in_parts=True, description="An Excel workbook, with ids as text"),
 )
 
 
@@ -67,6 +68,7 @@ def profiler_declare() -> Iterable[Declaration]:
         *FEATURE_SETS,
         generic.POSTS_TABLE,
         *networks.READERS,
+        generic.ACCOUNTS,
         *twitter.READERS,
         generic.TABLE,
         *WRITERS,

@@ -30,7 +30,8 @@ def test_sample(cli, tmp_path, name):
         assert row["text"] == (post["text"] or "")
         assert (row["created_at"], row["repost_of_id"]) == (post["created_at"], post["repost_of_id"])
         assert row["post_id"] == post["post_id"]
-        assert row["author_id"] == (post["author_id"] or row["handle"])
+        assert row["author_id"] == (post["author_id"] or row["handle"] or f"author-of-{row['post_id']}")
+    assert len({row["author_id"] for row in rows}) == expected.get("authors") or "authors" not in expected
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -91,7 +92,7 @@ def test_a_folder_of_overlapping_dumps_collapses_to_the_fullest_copies(cli, tmp_
     pd.testing.assert_frame_equal(found.posts.sort_values("post_id", ignore_index=True)[columns], whole)
 
 
-@pytest.mark.parametrize("suffix", ["jsonl", "csv", "parquet"])
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "parquet", "xlsx"])
 @pytest.mark.parametrize("name", ["trap_tokenizer_text.jsonl", "v1_stream.jsonl", "bluesky_feed.json"])
 def test_converted_tables_read_back_unchanged(tmp_path, name, suffix):
     written = profiler.convert(SAMPLES / name, tmp_path / f"posts.{suffix}").posts

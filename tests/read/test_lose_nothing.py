@@ -132,12 +132,13 @@ def test_latin1_names_of_pan_files(cli, pan, out):
     cli("validate", "-i", out, "--input", pan)
 
 
+# On one thread, since DuckDB would wait for another to finish this endless task.
 INTERRUPTED = """
 import os, signal, sys, threading, duckdb, runpy
 connect = duckdb.connect
 def slowly(**settings):
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
-    connect(**settings).sql("SELECT sum(hash(range)) FROM range(100000000000)").fetchall()
+    connect(config={"threads": 1}).sql("SELECT sum(hash(range)) FROM range(100000000000)").fetchall()
 duckdb.connect = slowly
 signal.signal(signal.SIGINT, signal.default_int_handler)
 runpy.run_module("profiler", run_name="__main__")

@@ -190,15 +190,16 @@ def test_csv_is_safe_in_a_spreadsheet(tmp_path):
     profiler.convert(frame, tmp_path / "a.csv")
     header, *rows = csv.reader(io.StringIO((tmp_path / "a.csv").read_text(encoding="utf-8-sig")))
     assert [row[header.index("text")] for row in rows] == ["'" + text for text in texts[:5]] + ["plain"]
-    assert (header[-1], rows[0][0], rows[0][-1]) == ("'=label", "'1625423379841851395", "'007")
+    assert (header[-1], rows[0][0], rows[0][-1]) == ("'=label", "1625423379841851395", "007")
     back = profiler.read(tmp_path / "a.csv")
     assert (back.posts["text"].tolist(), back.labels["=label"][0]) == (texts, "007")
 
 
 TEXTS = st.lists(
-    st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0&"), min_size=1).filter(
-        lambda text: text.strip() and not text.startswith("RT @")
-    ),
+    st.text(
+        st.characters(exclude_categories=["Cs"], exclude_characters="\0&" + "".join(map(chr, range(0x80, 0xA0)))),
+        min_size=1,
+    ).filter(lambda text: text.strip() and not text.startswith("RT @")),
     min_size=1,
     max_size=5,
 )

@@ -31,7 +31,9 @@ def cli() -> None:
 @click.option("--system", default="default", help="Another of the task's systems that needs no training.")
 @click.option("--model", type=PATH, help="A model from `profiler train`.")
 @click.option("--per", type=click.Choice(["author", "post"]), help="What a row is about, where a task has both.")
-@click.option("--format", metavar="jsonl|csv|parquet", help="The format of tables. PAN input gets one beside its XML.")
+@click.option(
+    "--format", metavar="jsonl|csv|parquet|xlsx", help="The format of tables. PAN input gets one beside its XML."
+)
 @click.option("--explain", is_flag=True, help="Add the strongest features and words behind each prediction.")
 @click.option("--decide", is_flag=True, help="Give the likeliest label where there is too little evidence for one.")
 @click.option(
@@ -155,7 +157,7 @@ def convert(**arguments: Any) -> None:
 @click.argument("name")
 @shared.reads()
 @shared.writes("The folder for the tables and the page of charts.")
-@click.option("--format", default="csv", metavar="csv|jsonl|parquet", help="The format of the tables.")
+@click.option("--format", default="csv", metavar="csv|jsonl|parquet|xlsx", help="The format of the tables.")
 @shared.settings
 def analyze(**arguments: Any) -> None:
     """Run a plugin's analysis."""

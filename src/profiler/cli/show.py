@@ -71,8 +71,10 @@ def conversion(found: Conversion) -> Iterator[str]:
     posts, times = found.posts, found.posts["created_at"].dropna()
     reposts, cut = posts["is_repost"].sum(), posts["truncated"].sum()
     languages = (f"{lang} {count:,}" for lang, count in posts["lang"].fillna("unknown").value_counts().items())
+    columns = (f"{ours}={' or '.join(theirs)}" for ours, theirs in found.columns.items())
     rows = {
         "format": ", ".join(f"{name} ({counted(files, 'file')})" for name, files in found.formats.items()),
+        "columns": ", ".join(columns) or "as the format defines them",
         "posts": f"{len(posts):,} ({counted(reposts, 'repost')}, {cut:,} cut short)",
         "authors": f"{posts['author_id'].nunique():,}",
         "dates": f"{times.min():%Y-%m-%d} to {times.max():%Y-%m-%d} (UTC)" if len(times) else "none",

@@ -1,12 +1,14 @@
 """The posts table: its columns, and the rules that make a post the same in every format."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import reduce
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from profiler.support.arrays import Array
 
 TEXT, TIME = pa.large_string(), pa.timestamp("us", "UTC")
 COLUMNS: dict[str, pa.DataType] = {
@@ -71,11 +73,15 @@ def to_frame(table: pa.Table) -> pd.DataFrame:
 
 def holds(text: pa.LargeStringArray, character: str) -> pa.BooleanArray:
     """A mask of the texts that have an ASCII character. Several times faster than Arrow's own search."""
+    return rows_with(text, lambda data: np.flatnonzero(data == ord(character)))
+
+
+def rows_with(text: pa.LargeStringArray, find: Callable[[Array], Array]) -> pa.BooleanArray:
+    """A mask of the texts in which `find`, given a block of their UTF-8 bytes, gives some place."""
     _, offsets, data = text.buffers()
     bounds = np.frombuffer(offsets, np.int64)[text.offset : text.offset + len(text) + 1]
     stored = np.frombuffer(data or b"", np.uint8)
-    blocks = range(0, len(stored) + 1, _BLOCK)
     found = np.concatenate(
-        [start + np.flatnonzero(stored[start : start + _BLOCK] == ord(character)) for start in blocks]
+        [start + find(stored[start : start + _BLOCK]) for start in range(0, len(stored) + 1, _BLOCK)]
     )
     return pa.array(np.diff(np.searchsorted(found, bounds)) > 0)

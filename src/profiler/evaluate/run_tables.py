@@ -28,7 +28,7 @@ def load_table(source: Source, names: Collection[str] = (), texts: Collection[st
     try:
         if source.suffix == ".jsonl":
             return _json_lines(source, texts)
-        if source.suffix == ".csv":
+        if source.suffix in (".csv", ".xlsx"):
             return _delimited(source, ["post_id", "author_id", "reason", *names])
         with source.open() as stream:
             return pd.read_parquet(pa.BufferReader(stream.read()))

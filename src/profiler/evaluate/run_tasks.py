@@ -15,7 +15,7 @@ from profiler.plugins.own_tasks import own_task
 from profiler.read.sources import Source
 from profiler.support.ledger import Entry, marked_task, read_ledger
 
-TABLE_SUFFIXES = (".csv", ".parquet", ".jsonl")
+TABLE_SUFFIXES = (".xlsx", ".csv", ".parquet", ".jsonl")
 _KEY_COLUMNS = ("post_id", "author_id", "created_at", "lang")
 
 

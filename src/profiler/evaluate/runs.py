@@ -108,7 +108,7 @@ def _read_table(source: Source, task: Task) -> pd.DataFrame:
     scores = [name for name in table if name.startswith(tuple(f"{target.name}:" for target in task.targets))]
     table = table.assign(**{name: _numbers(table[name]) for name in scores})
     for target in task.targets:
-        if target.kind == "labels" and source.suffix == ".csv":
+        if target.kind == "labels" and source.suffix in (".csv", ".xlsx"):
             table[target.name] = table[target.name].astype(object).map(json.loads, na_action="ignore")
     return table.astype({name: "str" for name in texts if name in table})
 

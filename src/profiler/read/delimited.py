@@ -1,63 +1,151 @@
 """Cut delimited text into rows, and find the way back after a bad one."""
 
 import csv
+import io
+import re
 from collections import deque
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any
 
-from profiler.read.sources import MOST_RECORD_BYTES, Source
+from profiler.read.sources import Source
 from profiler.support.files import DAMAGE
 
 MOST_CELL_CHARACTERS = 2**20
 Row = tuple[int, Sequence[Any]]  # With its line.
 
+_SOUND_CELL = re.compile(r'[^"]*|"(?:[^"]|"")*"')
+_HELD_RETURN = "\udc0d"  # Stands for a carriage return while a line is parsed. No decoded text has it.
 
-def delimited_rows(source: Source, delimiter: str, header: int, width: int, spaced: bool) -> Iterator[Row]:
-    """Rows of `width` cells. A bad one costs its first line only, even if an open quote ran on into the next rows.
 
-    With `spaced`, a space follows each delimiter.
-    """
-    csv.field_size_limit(max(MOST_CELL_CHARACTERS, csv.field_size_limit()))
+@dataclass(frozen=True)
+class Dialect:
+    """How a file writes its rows. With `spaced`, a space follows each delimiter."""
+
+    delimiter: str
+    spaced: bool = False
+    quoted: bool = True
+
+    def reader(self, lines: Iterator[str] | Sequence[str], strict: bool = True) -> Iterator[list[str]]:
+        """The rows of these lines."""
+        csv.field_size_limit(max(MOST_CELL_CHARACTERS, csv.field_size_limit()))
+        quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=self.spaced, quoting=quoting, strict=strict)
+
+    def bare_cells(self, line: str) -> list[str]:
+        """A line cut at every delimiter."""
+        return line.rstrip("\r\n").split(self.delimiter)
+
+
+def lines_of(text: str, head: str) -> Iterator[str]:
+    """The lines of some of a file's text. A carriage return ends one only if it ends the first line in `head`."""
+    return io.StringIO(text, newline="" if re.match(r"[^\r\n]*\r+[^\r\n]", head) else "\n")
+
+
+def never_quotes(lines: Sequence[str]) -> bool:
+    """Whether lines of tab-separated text, the header first, have quotation marks only as part of their texts."""
+    rows = [line.rstrip("\r\n").split("\t") for line in lines if line.strip()]
+    if not rows or '"' in lines[0] or any(len(row) != len(rows[0]) for row in rows[:-1]):  # The last may be cut.
+        return False
+    marked = [cell for row in rows if len(row) == len(rows[0]) for cell in row if '"' in cell]
+    wrapped = sum(cell[0] == cell[-1] == '"' for cell in marked)
+    return wrapped < len(rows) - 1 and not _are_sound(marked)
+
+
+def delimited_rows(source: Source, dialect: Dialect, header: int, width: int) -> Iterator[Row]:
+    """Rows of `width` cells after `header` lines. A bad one costs its first line only, even if an open quote ran on."""
+    stream = chain.from_iterable(lines_of(block, source.head_text) for block in source.text_blocks())
     again: deque[str] = deque()
     taken: list[str] = []
     line = header + 1
 
-    def lines(stream: Any) -> Iterator[str]:
-        while text := again.popleft() if again else stream.readline(MOST_RECORD_BYTES):
-            if len(text) == MOST_RECORD_BYTES:
-                raise source.too_long(line)
+    def lines() -> Iterator[str]:
+        while again:
+            taken.append(again.popleft())
+            yield taken[-1]
+        for text in stream:
             taken.append(text)
             yield text
 
-    with source.open_text() as stream:
-        try:
-            for _ in range(header):
-                stream.readline(MOST_RECORD_BYTES)
-            while True:
-                try:
-                    for row in csv.reader(lines(stream), delimiter=delimiter, skipinitialspace=spaced, strict=True):
-                        if len(row) != width and any(map(str.strip, row)):
-                            if len(row) < width or any(row[width:]):
-                                raise csv.Error(f"it has {len(row)} cells where the header has {width}")
-                            del row[width:]
-                        if len(row) == width:
-                            yield line, row
-                        line += len(taken)
-                        taken.clear()
-                    return
-                except csv.Error as error:
-                    # Tools that never quote write a post's own quotation marks as they are.
-                    bare = taken[0].rstrip("\r\n").split(delimiter)
-                    if (
-                        len(bare) == width
-                        and max(map(len, bare)) <= MOST_CELL_CHARACTERS
-                        and (delimiter != "," or taken[0].count('"') % 2 == 0)
-                    ):
-                        yield line, bare
-                    else:
-                        source.skip(line, f"a cut or malformed row ({error})")
-                    again.extendleft(reversed(taken[1:]))
-                    line += 1
+    try:
+        deque(islice(stream, header), maxlen=0)
+        while True:
+            try:
+                for row in dialect.reader(lines()):
+                    if len(row) != width and any(map(str.strip, row)):
+                        if len(row) < width or any(row[width:]):
+                            raise csv.Error(f"it has {len(row)} cells where the header has {width}")
+                        del row[width:]
+                    if len(taken) > 1 and _are_rows(taken, dialect, width):
+                        raise csv.Error("a quotation mark is not closed")
+                    if len(row) == width:
+                        yield line, row
+                    line += len(taken)
                     taken.clear()
-        except DAMAGE as error:
-            source.skip(line, f"the rest of the file is damaged ({error})")
+                return
+            except csv.Error as error:
+                if cells := _recovered(taken, dialect, width):
+                    yield line, cells
+                else:
+                    source.skip(line, f"a cut or malformed row ({error})")
+                again.extendleft(reversed(taken[1:]))
+                line += 1
+                taken.clear()
+    except DAMAGE as error:
+        source.skip(line, f"the rest of the file is damaged ({error})")
+
+
+def _are_rows(lines: Sequence[str], dialect: Dialect, width: int) -> bool:
+    """Whether lines that parse as one row are each a row, with one text's quotation mark closing another's."""
+    for line in lines:
+        if not 0 < width - 1 <= line.count(dialect.delimiter):
+            return False
+    rows = [dialect.bare_cells(line) for line in lines]
+    if dialect.delimiter == "\t":
+        return all(len(row) == width for row in rows)
+    # Commas are common in texts, so a column of numbers must go on through the lines too.
+    return any(all(row[end].isdigit() for row in rows) for end in (0, -1))
+
+
+def _recovered(lines: Sequence[str], dialect: Dialect, width: int) -> list[str] | None:
+    """The cells of the first of these lines, if a careless tool's habits explain why they are not a row."""
+    line, bare = lines[0].rstrip("\r\n"), dialect.bare_cells(lines[0])
+    if len(line) > MOST_CELL_CHARACTERS or len(bare) < width:
+        return None
+    if "\r" in line and len(lines) == 1:  # It was not quoted.
+        row = next(dialect.reader([line.replace("\r", _HELD_RETURN)], strict=False))
+        if len(row) == width and line.count('"') % 2 == 0:
+            return [cell.replace(_HELD_RETURN, "\r") for cell in row]
+    if dialect.quoted and (row_with_quotes := _with_undoubled_quotes(bare, dialect, width)):
+        return row_with_quotes
+    # Tools that never quote write a post's own quotation marks as they are. With commas, an odd one may be a cut.
+    whole = (
+        dialect.delimiter != ","
+        or line.count('"') % 2 == 0
+        or (len(lines) > 1 and width > 2 and _are_rows(lines, dialect, width))
+    )
+    if len(bare) != width or not whole:
+        return None
+    return list(map(_unquoted, bare)) if dialect.quoted and _unquoted(bare[0]) != bare[0] else bare
+
+
+def _with_undoubled_quotes(bare: list[str], dialect: Dialect, width: int) -> list[str] | None:
+    """The cells, if one text is in quotation marks and has its own as they are, or after a backslash."""
+    size = len(bare) - width + 1
+    for start in range(width):
+        pieces, others = bare[start : start + size], bare[:start] + bare[start + size :]
+        text = dialect.delimiter.join(pieces)
+        if text.count('"') > 2 and text[0] == text[-1] == '"' and not _are_sound(pieces) and _are_sound(others):
+            others = list(map(_unquoted, others))
+            return [*others[:start], text[1:-1].replace('\\"', '"'), *others[start:]]
+    return None
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if cell.startswith('"') and _SOUND_CELL.fullmatch(cell) else cell
+
+
+def _are_sound(cells: Sequence[str]) -> bool:
+    """Whether each cell has no quotation mark, or is quoted by the rules."""
+    return all(map(_SOUND_CELL.fullmatch, cells))

@@ -1,5 +1,6 @@
 """Read a dump: choose a reader for each file, and join what they give."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,8 @@ from profiler.corpus.corpus import Corpus
 from profiler.errors import ProfilerError, listed
 from profiler.plugins import registry
 from profiler.plugins.declarations import Reader
+from profiler.read import r_files
+from profiler.read.formats.generic import SIDE_FILES
 from profiler.read.mapped import DATA_SUFFIXES, names_in
 from profiler.read.side_tables import side_table
 from profiler.read.sources import Reading, Source
@@ -21,6 +24,7 @@ from profiler.support.parallel import progress
 Tables = Iterator[pd.DataFrame]
 
 FOLLOWS = "follows"
+_REPORTED = {*DATA_SUFFIXES, *r_files.SUFFIXES, ".zip", ".tar", ".tgz"} - {"", ".txt"}  # If they cannot be read.
 _EDGE_NAMES = {
     "follower_id": ("followerid", "follower", "source", "from", "userid"),
     "followee_id": ("followeeid", "followee", "followedid", "followed", "followingid", "following", "target", "to"),
@@ -42,7 +46,32 @@ def _reader(source: Source) -> Reader | None:
     return next((reader for reader in readers if reader.recognises(source)), None)
 
 
+def _is_side_file(source: Source) -> bool:
+    for pattern, main in SIDE_FILES.items():
+        if (found := re.fullmatch(pattern, source.stem)) and source.beside(found.expand(main)):
+            return True
+    return False
+
+
+def _as_collected(sources: list[Source]) -> list[Source]:
+    """With academictwitteR's pages newest first, as their posts are."""
+    pages = [source for source in sources if re.fullmatch(r"data_\d{15,}", source.stem)]
+    swapped = dict(zip(pages, reversed(pages), strict=True))
+    return [swapped.get(source, source) for source in sources]
+
+
+def _tables_in(file: Source) -> list[Source]:
+    """The file itself, or each data frame in a file of R's."""
+    if file.suffix not in r_files.SUFFIXES:
+        return [file]
+    return [frame_source(frame, file.reading, file.name) for frame in r_files.data_frames(file)]
+
+
 def _unknown(source: Source) -> str:
+    if source.suffix in r_files.SUFFIXES:
+        return (
+            "it holds no data frame with a column that is known to hold the text. Name that one with --column text=NAME"
+        )
     if source.suffix in (".tar", ".tgz", ".7z", ".rar", ".zip"):
         return "it is an archive that cannot be read in place. Unpack it first"
     if source.suffix not in DATA_SUFFIXES:
@@ -59,36 +88,36 @@ def read_tables(sources: Sequence[Source], reading: Reading, where: object, form
     Among several files, one that cannot be read is skipped and reported.
     """
     found = False
-    for source in progress(sources, "Reading"):
+    sources = _as_collected([source for source in sources if not _is_side_file(source)])
+    for file in progress(sources, "Reading"):
         try:
-            reader = _reader(source)
+            readable = [(source, reader) for source in _tables_in(file) if (reader := _reader(source))]
         except ProfilerError as error:
             if len(sources) == 1:
                 raise
-            source.skip(0, str(error).removeprefix(source.name).strip(" ."))
+            file.skip(0, str(error).removeprefix(file.name).strip(" ."))
             continue
-        if reader is None:
-            if len(sources) == 1:
-                raise ProfilerError(f"{source.name}: {_unknown(source)}.")
-            if source.suffix in (*DATA_SUFFIXES, ".zip", ".tar", ".tgz") and source.suffix not in ("", ".txt"):
-                source.skip(0, _unknown(source))
-            continue
-        formats[reader.name] += 1
-        for table in tidy(reader.read(source), source.name, twitter=reader.twitter, date_order=reading.date_order):
-            found = True
-            yield table
-        source.forget()
+        if not readable and len(sources) == 1:
+            raise ProfilerError(f"{file.name}: {_unknown(file)}.")
+        if not readable and file.suffix in _REPORTED:
+            file.skip(0, _unknown(file))
+        for source, reader in readable:
+            formats[reader.name] += 1
+            for table in tidy(reader.read(source), source.name, twitter=reader.twitter, date_order=reading.date_order):
+                found = True
+                yield table
+        file.forget()
     if not found:
         raise reading.skips.nothing_readable(where)
 
 
-def frame_source(frame: pd.DataFrame, reading: Reading) -> Source:
+def frame_source(frame: pd.DataFrame, reading: Reading, name: str = "The table") -> Source:
     """A DataFrame as a file, which is read as Parquet with the same columns would be."""
     import pyarrow.parquet
 
     stored = pa.BufferOutputStream()
     pyarrow.parquet.write_table(to_arrow(frame), stored, compression="none", use_dictionary=False)
-    return Source.of_bytes("The table", ".parquet", stored.getvalue().to_pybytes(), reading)
+    return Source.of_bytes(name, ".parquet", stored.getvalue().to_pybytes(), reading)
 
 
 def with_follows(dump: Dump, sources: Sequence[Source]) -> Dump:

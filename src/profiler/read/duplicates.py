@@ -8,6 +8,7 @@ import pandas as pd
 
 from profiler.corpus.posts import COLUMNS, LABEL_PREFIX
 from profiler.errors import counted, listed
+from profiler.read.fields import DELETED, EDIT_COLUMNS, LATEST_ID, VERSION
 from profiler.read.ids import STAND_IN
 from profiler.read.values import matching_names
 
@@ -30,14 +31,33 @@ def collapse(table: pd.DataFrame, labels: Sequence[str]) -> pd.DataFrame:
     """
     if table["post_id"].is_unique:
         return table
-    rows = table[table["post_id"].duplicated(keep=False)]
-    rows = rows.assign(length=rows["text"].str.len())
+    repeated = table[table["post_id"].duplicated(keep=False)]
+    rows = _latest_versions(repeated.assign(length=repeated["text"].str.len(), place=repeated.index))
     rows = rows.sort_values(["length", "repost_count", "followers", "text", "created_at"], ascending=False)
     post = _post_numbers(rows)
     posts = rows[table.columns].groupby(post).first()
     _empty_disputed_labels(posts, rows, post, labels)
-    posts = posts.set_axis(rows.index.to_series().groupby(post).min().to_numpy())
-    return pd.concat([table.drop(rows.index), _with_suffixes(posts)]).sort_index()
+    posts = posts.set_axis(rows["place"].groupby(post).min().to_numpy())
+    return pd.concat([table.drop(repeated.index), _with_suffixes(posts)]).sort_index()
+
+
+def _latest_versions(rows: pd.DataFrame) -> pd.DataFrame:
+    """Without the versions that an edit or a deletion replaced. One that kept its id keeps its place."""
+    if VERSION not in rows:
+        return rows
+    version = rows[VERSION].fillna("").rank(method="dense")
+    place = rows.groupby(["post_id", *rows.columns.intersection([LATEST_ID])], dropna=False)["place"].transform("min")
+    rows = rows.assign(place=place.where(rows[VERSION].notna(), rows["place"]))
+    return rows[version == version.groupby(rows["post_id"]).transform("max")]
+
+
+def as_last_edited(table: pd.DataFrame) -> pd.DataFrame:
+    """A collapsed table without its deleted posts, and with each edited post under its latest id."""
+    if DELETED in table:
+        table = table[~table[DELETED].isin([True])]
+    if LATEST_ID in table:
+        table = table.assign(post_id=table[LATEST_ID].fillna(table["post_id"]))
+    return table.drop(columns=[*EDIT_COLUMNS, STAND_IN], errors="ignore")
 
 
 def _post_numbers(rows: pd.DataFrame) -> pd.Series:

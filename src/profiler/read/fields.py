@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,12 @@ if TYPE_CHECKING:
     from profiler.read.sources import Source
 
 Columns = dict[str, "pa.Array"]
+
+# Columns while reading, for posts that change. Of a post's rows, those with the highest `VERSION` count.
+VERSION, DELETED = "(version)", "(deleted)"
+FIRST_ID = "(first id)"  # Of an edited post, where each version has an id of its own.
+LATEST_ID = "(latest id)"  # Holds that own id for as long as `post_id` holds the first.
+EDIT_COLUMNS = (VERSION, DELETED, LATEST_ID)
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,9 @@ class Fields:
         notices: A JSON record with one of these keys and no post is passed over without a report.
         adjust: Changes a batch's columns in place, for what paths cannot say. It may set `skip`, a mask of rows that
             are not posts.
+        unpack: Yields the posts of one JSON record as dicts, where no envelope leads to them.
+        includes_file: Where the look-up lists are a file of their own: how the names of the posts' file and of that
+            file begin.
         open_ended: The format's other fields are labels even in JSON. In a table they always are.
     """
 
@@ -47,6 +56,8 @@ class Fields:
     includes: Mapping[str, str] = field(default_factory=dict)
     notices: Sequence[str] = ()
     adjust: Callable[[Columns, Source], None] | str | None = None
+    unpack: Callable[[Any], Iterable[dict[str, Any]]] | str | None = None
+    includes_file: tuple[str, str] | None = None
     open_ended: bool = False
 
     def recognises(self, source: Source) -> bool:

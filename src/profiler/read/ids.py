@@ -76,5 +76,5 @@ def with_post_ids(table: pd.DataFrame) -> pd.DataFrame:
     author = pa.array(rows["author_id"].str.lower().fillna(""), TEXT)
     time = pa.array(rows["created_at"].dt.floor("s")).cast(pa.int64()).cast(TEXT).fill_null("")
     content = concatenated(text, "\0", author, "\0", time).cast(pa.large_binary())
-    digests = [blake2b(each, digest_size=8).hexdigest() for each in content.to_pylist()]
+    digests = [blake2b(each, digest_size=8).hexdigest() for each in content.to_numpy(zero_copy_only=False)]
     return table.assign(post_id=table["post_id"].fillna("post-" + pd.Series(digests, rows.index, "str")))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import pandas as pd
 
 from profiler.corpus.corpus import Corpus
-from profiler.corpus.posts import COLUMNS
+from profiler.corpus.posts import COLUMNS, LABEL_PREFIX
 from profiler.errors import ProfilerError, Unsupported, listed, unknown
 from profiler.read.authors import likely_author_columns, names_authors
 from profiler.read.pan import AuthorFile, author_files, confirmed_language, language_code, read_authors
@@ -124,7 +124,7 @@ class Opened:
         if isinstance(self.input.source, pd.DataFrame):
             sources = [dump.frame_source(self.input.source, self.reading)]
         for table in dump.read_tables(sources, self.reading, self.name, self._formats):
-            self._note_authors(table, table.drop(columns=list(COLUMNS)))
+            self._note_authors(table, table.filter(like=LABEL_PREFIX))
             yield table
 
     def _note_authors(self, posts: pd.DataFrame, labels: pd.DataFrame) -> None:
@@ -170,6 +170,8 @@ class Opened:
         from profiler.read.merge import merge
 
         corpus, duplicates = merge(tables, self.reading.labels)
+        if corpus.posts.empty:  # All were deleted.
+            raise self.skips.nothing_readable(self.name)
         found = dump.with_follows(dump.Dump(corpus, dict(self._formats), duplicates), self._follows(dump.FOLLOWS))
         if self.input.history is not None:
             earlier = Opened(replace(self.input, source=self.input.history, history=None, follows=None)).corpus

@@ -12,8 +12,9 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
+from profiler.plugins.options import resolve
 from profiler.read.fields import Columns, Fields
-from profiler.read.json_records import records
+from profiler.read.json_records import Records, records
 from profiler.read.sources import Source
 from profiler.read.values import joined, to_array, without_surrogates
 from profiler.support.arrays import Array
@@ -64,14 +65,16 @@ def _get(values: Iterable[Any], key: str) -> list[Any]:
         return [getattr(value, name, None) for value in values]
 
 
-def _select(items: Any, selector: str) -> Any:
-    if not isinstance(items, list):
-        return None
+def _select(lists: list[Any], selector: str) -> list[Any]:
+    """From each list its first item, or with a selector such as `type=quoted` the first that matches. Else None."""
     key, _, wanted = selector.partition("=")
-    matching = (
-        [item for item, value in zip(items, _get(items, key), strict=True) if value == wanted] if wanted else items
-    )
-    return matching[0] if matching else None
+    name, selected = _attribute(key), [None] * len(lists)
+    for row, items in enumerate(lists):
+        for item in items if type(items) is list else ():
+            if not wanted or getattr(item, name, None) == wanted:
+                selected[row] = item
+                break
+    return selected
 
 
 class _PathReader:
@@ -85,7 +88,7 @@ class _PathReader:
         """The values at the end of the steps, and their posts' rows unless every post got there."""
         parents, rows = self._holders(steps[:-1])
         values, selector = _get(parents, steps[-1][0]), steps[-1][1]
-        return [value and _select(value, selector) for value in values] if selector else values, rows
+        return _select(values, selector) if selector and any(values) else values, rows
 
     def _holders(self, steps: Steps) -> tuple[list[Any], Array | None]:
         if steps not in self.reached:
@@ -209,6 +212,32 @@ def _open_envelopes(fields: Fields, decoded: list[Any], lines: Array) -> tuple[l
     return decoded, lines
 
 
+def post_records(source: Source, fields: Fields) -> Iterator[Records]:
+    """A file's records, or for a format that unpacks them, the posts that were in them."""
+    for raw, lines in records(source):
+        if fields.unpack:
+            decoded, lines = _decode(msgspec.json.Decoder(), raw, lines, source)
+            posts = [_unpacked(fields, record, source, line) for record, line in zip(decoded, lines, strict=True)]
+            raw, lines = [post for each in posts for post in each], np.repeat(lines, list(map(len, posts)))
+        yield raw, lines
+
+
+def _unpacked(fields: Fields, record: Any, source: Source, line: int) -> list[bytes]:
+    try:
+        return list(map(msgspec.json.encode, resolve(fields.unpack or "")(record)))
+    except RecursionError:
+        source.skip(line, "it is nested too deeply")
+        return []
+
+
+def _includes_beside(source: Source, fields: Fields, decoder: msgspec.json.Decoder[Any]) -> Any:
+    """A record that holds the look-up lists of the file beside this one, or None."""
+    mine, theirs = fields.includes_file or ("", "")
+    if not (mine and source.stem.startswith(mine) and (file := source.beside(theirs + source.stem.removeprefix(mine)))):
+        return None
+    return _decode_leniently(decoder, f'{{"includes": {"".join(file.text_blocks())}}}'.encode(), file, 1)
+
+
 def json_columns(
     source: Source, fields: Fields, paths: Sequence[str], flat: Sequence[str]
 ) -> Iterator[tuple[Columns, Array]]:
@@ -222,8 +251,11 @@ def json_columns(
     }
 
     def tables() -> Iterator[pa.Table]:
-        for raw, lines in records(source):
+        includes = _includes_beside(source, fields, decoder)
+        for raw, lines in post_records(source, fields):
             posts, lines = _open_envelopes(fields, *_decode(decoder, raw, lines, source))
+            if includes is not None:
+                _fill_in(fields, includes, posts)
             reader = _PathReader(posts)
             columns = {path: column for path in steps if (column := reader.column(steps[path])) is not None}
             if fields.notices:

@@ -1,18 +1,13 @@
 """Cut a JSON file into records: its lines, or the outermost objects of an array or of indented JSON."""
 
-import codecs
 import io
-import json
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
-from typing import IO
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 import numpy as np
 
-from profiler.read.sources import MOST_RECORD_BYTES, Reading, Source
+from profiler.read.sources import MOST_RECORD_BYTES, Source
 from profiler.support.arrays import Array
 from profiler.support.files import DAMAGE
 from profiler.support.parallel import ahead
@@ -42,18 +37,20 @@ def keys_in(source: Source) -> list[str]:
     return list(dict.fromkeys(map("".join, _KEY.findall(source.head_text))))
 
 
-def top_keys(source: Source, envelopes: Sequence[str]) -> list[str]:
-    """The keys of the file's posts. A label may first turn up in the last of them, so all are looked at."""
+def top_keys(source: Source, envelopes: Sequence[str], batches: Iterable[Records]) -> list[str]:
+    """The keys of the posts in these records. A label may first turn up in the last, so all are looked at."""
     decoder = msgspec.json.Decoder(dict[str, msgspec.Raw])
     keys: dict[str, object] = {}
-    for raw, _ in records(replace(source, reading=Reading())):
+    for raw, _ in batches:
         for record in raw:
-            with suppress(ValueError, msgspec.MsgspecError, RecursionError):  # Reported when the record is read.
+            try:
                 keys |= (fields := decoder.decode(record))
-                for key in fields.keys() & envelopes:
+                for key in () if fields.keys().isdisjoint(envelopes) else fields.keys() & envelopes:
                     posts = msgspec.json.decode(fields[key], type=list[dict[str, msgspec.Raw]] | dict[str, msgspec.Raw])
                     for post in posts if isinstance(posts, list) else [posts]:
                         keys |= post
+            except (ValueError, msgspec.MsgspecError, RecursionError):
+                continue  # Reported when the record is read.
     return [key for key in keys if not re.search(r'["\\\x00-\x1f]', key)][:MOST_KEYS] or [
         key.rstrip("{[") for key in keys_in(source)
     ]
@@ -67,37 +64,19 @@ def records(source: Source) -> Iterator[Records]:
 
         cut = cut_objects
     line, rest = 1, b""
-    with source.open() as stream:
-        blocks = _blocks(source, stream)
+    blocks = source.blocks(BLOCK_BYTES)
+    try:
         for block in ahead(blocks) if source.compression else blocks:
             if len(rest) > MOST_RECORD_BYTES:
                 raise source.too_long(line)
             found, starts, rest, passed = cut(rest, block)
             yield found, starts + line
             line += passed
+    except DAMAGE as error:
+        source.skip(0, f"the rest of the file is damaged ({error})")
     if len(rest) > MOST_RECORD_BYTES:
         raise source.too_long(line)
     yield [rest], np.array([line])
-
-
-def _blocks(source: Source, stream: IO[bytes]) -> Iterator[bytes]:
-    """The stream as UTF-8, in blocks."""
-    encoding = json.detect_encoding(source.head)
-    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
-    read = getattr(stream, "read1", stream.read)  # Unlike `read`, it loses nothing when the rest is damaged.
-    while True:
-        chunks, size = [], 0
-        try:
-            while size < BLOCK_BYTES and (chunk := read(BLOCK_BYTES)):
-                chunks.append(chunk)
-                size += len(chunk)
-        except DAMAGE as error:
-            source.skip(0, f"the rest of the file is damaged ({error})")
-            size = 0
-        block = b"".join(chunks)
-        yield block if encoding == "utf-8" else decoder.decode(block).encode()
-        if size < BLOCK_BYTES:
-            return
 
 
 def _lines(rest: bytes, block: bytes) -> tuple[Sequence[bytes], Array, bytes, int]:

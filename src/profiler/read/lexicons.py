@@ -1,6 +1,7 @@
 """Read a lexicon: LIWC's `.dic` and `.dicx`, NRC's lists, affective norms, or any table with a column of words."""
 
 import re
+from collections import Counter
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -60,16 +61,20 @@ def _liwc(source: Source) -> pd.DataFrame:
         for number, line in enumerate(map(str.strip, lines), 1):
             if line.startswith("%"):
                 marks += 1
-            elif line and marks == 1 and (category := re.match(r"(\d+)\s+([^\s(]+)", line)):
-                names[category[1].lstrip("0")] = category[2]
+            elif line and marks == 1 and (category := re.match(r"(\d+)\s+([^\t]+)", line)):
+                names[category[1].lstrip("0")] = category[2].strip()
             elif line:
                 term, *codes = re.split(r"\t+", line) if "\t" in line else re.split(r"\s+(?=\d+(?:\s|$))", line)
                 codes = [code.lstrip("0") for cell in codes for code in cell.split()]
                 if marks < 2 or not codes or not set(codes) <= set(names) or re.search(r"\(.+\)", term):
                     source.skip(number, "not a term with plain category numbers")
                 else:
-                    entries += [(term, names[code]) for code in codes]
-    table = pd.DataFrame(entries, columns=["term", "category"], dtype="str").assign(weight=1.0)
+                    entries += [(term, code) for code in codes]
+    # What follows a name in brackets describes it, unless it is all that tells two categories apart.
+    short = {code: name.partition("(")[0].strip() for code, name in names.items()}
+    uses = Counter(short.values())
+    names |= {code: name for code, name in short.items() if name and uses[name] == 1}
+    table = pd.DataFrame([(term, names[code], 1.0) for term, code in entries], columns=["term", "category", "weight"])
     return _wide(table, source).reindex(columns=list(dict.fromkeys(names.values())))
 
 

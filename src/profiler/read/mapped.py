@@ -1,6 +1,7 @@
 """Read a file through a format's mapping of fields."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,12 +12,14 @@ from profiler.corpus.posts import COLUMNS, LABEL_PREFIX, TEXT
 from profiler.errors import ProfilerError, listed
 from profiler.plugins.options import resolve
 from profiler.read import tables
-from profiler.read.fields import Columns, Fields
+from profiler.read.column_choice import ColumnChoice
+from profiler.read.fields import DELETED, FIRST_ID, VERSION, Columns, Fields
 from profiler.read.formats.generic import USUAL_NAMES
 from profiler.read.ids import ID_COLUMNS, mark_rounded
-from profiler.read.json_fields import NOTICE, json_columns
+from profiler.read.json_fields import NOTICE, json_columns, post_records
 from profiler.read.json_records import SUFFIXES, is_json, keys_in, top_keys
-from profiler.read.sources import Source
+from profiler.read.printed import with_printed_objects
+from profiler.read.sources import Reading, Source
 from profiler.read.tables import plain_name
 from profiler.read.values import as_text, matching_names, null_where, stated
 from profiler.support.arrays import Array
@@ -24,6 +27,7 @@ from profiler.support.parallel import ahead
 
 DATA_SUFFIXES = (*SUFFIXES, *tables.EXCEL, *tables.PARQUET, *tables.DELIMITED)
 
+_KEPT = {*COLUMNS, "url", FIRST_ID, VERSION, DELETED}
 _TOTALS = r"^\s*(grand |sub)?(totals?|sum|mean|average)\W*$"
 _names: WeakKeyDictionary[Source, list[str]] = WeakKeyDictionary()
 
@@ -61,40 +65,55 @@ def read_mapped(fields: Fields, source: Source) -> Iterator[pa.Table]:
     """Batches with the mapped columns, and label columns under `LABEL_PREFIX`."""
     paths = {name: each.split() for name, each in fields.paths.items()}
     paths |= {name: [theirs] for name, theirs in source.reading.columns.items()}
-    in_json, unseen = _in_json(source), dict(source.reading.columns)
-    by_plain_name = fields.open_ended or not in_json
-    for found, lines in ahead(_json_batches(fields, source, paths) if in_json else _table_batches(fields, source)):
+    in_json, unseen, choice = _in_json(source), dict(source.reading.columns), ColumnChoice(source.reading)
+    by_plain_name, typed = fields.open_ended or not in_json, in_json or source.suffix in tables.PARQUET
+    batches = _json_batches(fields, source, paths) if in_json else _table_batches(fields, source)
+    for found, lines in ahead(batches):
         notices = found.pop(NOTICE, None) if in_json else None
-        spelled = {plain_name(name): name for name in reversed(found)} if by_plain_name else {}
-        chosen = {
-            name: list(filter(None, (p if p in found else spelled.get(plain_name(p)) for p in each)))
-            for name, each in paths.items()
-        }
+        if by_plain_name:
+            found = with_printed_objects(found, [path for each in paths.values() for path in each])
+        chosen, guesses = _present(paths, found, by_plain_name), {}
         if fields.open_ended:
-            # Among anyone's names a second match is another thing, but for a text that has a longer form in some rows.
-            texts = [path for path in chosen["text"][1:] if plain_name(path).endswith("text")]
-            chosen = {name: each[:1] + texts * (name == "text") for name, each in chosen.items()}
+            chosen = choice.narrow(chosen, found)
+            guesses = choice.guess(chosen, found)
         unseen = {name: theirs for name, theirs in unseen.items() if not chosen[name]}
-        typed = in_json or source.suffix in tables.PARQUET
+        used = {path for name, each in chosen.items() if name in COLUMNS for path in each}
+        chosen |= {name: [path] for name, path in guesses.items()}  # A guessed column stays a label as well.
         columns = {name: _first(name, [found[path] for path in each], typed) for name, each in chosen.items() if each}
         columns.setdefault("text", pa.nulls(len(lines), TEXT))
-        used = {path for name, each in chosen.items() if name in COLUMNS for path in each}
         asked = matching_names(found, source.reading.labels)
         labels = [name for name in found if name in asked or (by_plain_name and name not in used)]
         columns |= {LABEL_PREFIX + name: as_text(found[name]) for name in labels}
         if fields.adjust:
             resolve(fields.adjust)(columns, source)
-        kept = {
-            name: column
-            for name, column in columns.items()
-            if name in (*COLUMNS, "url") or name.startswith(LABEL_PREFIX)
-        }
+        if fields.open_ended:
+            choice.report_unused(labels, columns)
+        if by_plain_name:
+            _note_columns(source, chosen, columns)
+        kept = {name: column for name, column in columns.items() if name in _KEPT or name.startswith(LABEL_PREFIX)}
         yield pa.table(kept).filter(_are_posts(source, columns, notices, lines))
     if unseen:
         seen = listed((name.rstrip("{[") for name in names_in(source)), 30)
         raise ProfilerError(
             f"{source.name} has no column '{next(iter(unseen.values()))}' for --column. It has: {seen}."
         )
+
+
+def _present(paths: dict[str, list[str]], found: Columns, by_plain_name: bool) -> dict[str, list[str]]:
+    """Of each field's paths, those that the batch has, as it spells them."""
+    spelled = {plain_name(name): name for name in reversed(found)} if by_plain_name else {}
+    return {
+        name: list(dict.fromkeys(filter(None, (p if p in found else spelled.get(plain_name(p)) for p in each))))
+        for name, each in paths.items()
+    }
+
+
+def _note_columns(source: Source, chosen: dict[str, list[str]], columns: Columns) -> None:
+    for name in COLUMNS:
+        by_kind = chosen.get("kind", []) if name == "is_repost" and name in columns else []
+        if paths := chosen.get(name) or by_kind:
+            known = source.reading.columns_read.setdefault(name, [])
+            known += [path for path in paths if path not in known]
 
 
 def _table_batches(fields: Fields, source: Source) -> Iterator[tuple[Columns, Array]]:
@@ -106,10 +125,15 @@ def _json_batches(fields: Fields, source: Source, paths: dict[str, list[str]]) -
     if not fields.open_ended:
         labels = list(source.reading.labels)
         if not set(labels) <= {name.rstrip("{[") for name in names_in(source)}:  # A pattern, or another letter case.
-            labels = matching_names(top_keys(source, fields.envelopes), labels)
+            labels = matching_names(_post_keys(fields, source), labels)
         return json_columns(source, fields, wanted, labels)
-    keys = [key for key in top_keys(source, fields.envelopes) if key not in fields.envelopes]
+    keys = [key for key in _post_keys(fields, source) if key not in fields.envelopes]
     return json_columns(source, fields, [path for path in wanted if "." in path and path.split(".")[0] in keys], keys)
+
+
+def _post_keys(fields: Fields, source: Source) -> list[str]:
+    unreported = replace(source, reading=Reading())  # Bad records are reported when they are read for their posts.
+    return top_keys(source, fields.envelopes, post_records(unreported, fields))
 
 
 def _first(name: str, candidates: list[pa.Array], typed: bool) -> pa.Array:
@@ -154,7 +178,7 @@ def _are_posts(source: Source, columns: Columns, notices: pa.Array | None, lines
         else:
             named = as_text(columns.get("post_id", columns["text"]))
             likely = ~mask(pc.match_substring_regex(named, _TOTALS, ignore_case=True))
-        posts = posts | any_of(["repost_of_id"]) | (blank & likely)
+        posts = posts | any_of(["repost_of_id"]) | mask(columns.get(DELETED)) | (blank & likely)
     passed = mask(columns.get("skip"))
     for line in lines[~posts & ~passed & ~mask(notices)]:
         source.skip(int(line), "a record without text, so not a post")

@@ -9,8 +9,8 @@ from profiler.corpus.corpus import Corpus
 from profiler.corpus.languages import author_languages
 from profiler.corpus.posts import COLUMNS, LABEL_PREFIX
 from profiler.read.authors import account_names, name_authors, needs_names, with_author_ids
-from profiler.read.duplicates import collapse
-from profiler.read.ids import STAND_IN, with_post_ids
+from profiler.read.duplicates import as_last_edited, collapse
+from profiler.read.ids import with_post_ids
 
 
 def merge(tables: Iterable[pd.DataFrame], labels: Sequence[str]) -> tuple[Corpus, int]:
@@ -21,7 +21,7 @@ def merge(tables: Iterable[pd.DataFrame], labels: Sequence[str]) -> tuple[Corpus
             table[name] = column.combine_chunks().to_pandas()  # Arrow would join the chunks again for each `take`.
     if needs_names(table):
         table = name_authors(table, account_names(table))
-    posts = with_author_ids(collapse(with_post_ids(table), labels).drop(columns=STAND_IN))
+    posts = with_author_ids(as_last_edited(collapse(with_post_ids(table), labels)))
     return corpus_of(posts), len(table) - len(posts)
 
 

@@ -1,5 +1,6 @@
 """Read PAN XML: one file for each author. Models get the documents' text, and nothing else that a file says."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -57,13 +58,21 @@ def _parsed(data: bytes, parser: etree.XMLParser) -> etree._Element:
         return etree.fromstring(_FORBIDDEN_REFERENCE.sub(b" ", data), parser)  # PAN 2016 has some.
 
 
+def _searchable(data: bytes) -> bytes:
+    """XML in an encoding in which the masks can be found: UTF-16 becomes UTF-8, without its declaration."""
+    encoding = json.detect_encoding(data)
+    if encoding.startswith("utf-8"):
+        return data
+    return re.sub(r"^<\?xml[^>]*>", "", data.decode(encoding, "replace")).encode()
+
+
 def parse_author(source: Source, parser: etree.XMLParser) -> etree._Element:
     """The `author` element of a file. Raises `BadXml`."""
     try:
         data = source.read(MOST_XML_BYTES)
         if not data.strip():
             raise BadXml("the file is empty")
-        root = _parsed(_MASK.sub(lambda mask: _MASKS[mask[0]], data), parser)
+        root = _parsed(_MASK.sub(lambda mask: _MASKS[mask[0]], _searchable(data)), parser)
     except etree.XMLSyntaxError as error:
         raise BadXml(f"malformed XML ({error.msg})") from None
     except OSError as error:

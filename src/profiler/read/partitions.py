@@ -7,8 +7,9 @@ import pyarrow as pa
 
 from profiler.corpus.posts import COLUMNS, to_frame
 from profiler.read.authors import account_names, name_authors, needs_names, with_author_ids
-from profiler.read.duplicates import collapse
-from profiler.read.ids import STAND_IN, with_post_ids
+from profiler.read.duplicates import as_last_edited, collapse
+from profiler.read.fields import EDIT_COLUMNS
+from profiler.read.ids import with_post_ids
 from profiler.read.spill import ROW, Spill
 
 PARTITION_POSTS = 40_000
@@ -33,7 +34,9 @@ def partitions(tables: Iterable[pd.DataFrame], spill: Spill) -> Iterator[pd.Data
     rows, unnamed = 0, False
     for table in tables:
         unnamed |= needs_names(table)
-        spill.add("raw", _stored(table[list(COLUMNS)].set_axis(pd.RangeIndex(rows, rows + len(table)))))
+        spill.add(
+            "raw", _stored(table.filter([*COLUMNS, *EDIT_COLUMNS]).set_axis(pd.RangeIndex(rows, rows + len(table))))
+        )
         rows += len(table)
     pairs = spill.query("SELECT DISTINCT handle, author_id FROM raw WHERE handle IS NOT NULL") if unnamed else ()
     known = [to_frame(pa.table(batch)) for batch in pairs]
@@ -47,4 +50,5 @@ def partitions(tables: Iterable[pd.DataFrame], spill: Spill) -> Iterator[pd.Data
         spill.add("collapsed", _keyed(collapse(_indexed(table), ())))
         sql = f"SELECT * FROM posts ANTI JOIN ({_REPEATED}) USING (post_id) UNION ALL BY NAME SELECT * FROM collapsed"
     for table in spill.runs(f'SELECT * FROM ({sql}) ORDER BY "{_KEY}"', _KEY, PARTITION_POSTS):
-        yield with_author_ids(_indexed(table.drop(columns=[_KEY, STAND_IN])))
+        if len(posts := as_last_edited(_indexed(table.drop(columns=_KEY)))):
+            yield with_author_ids(posts)

@@ -1,16 +1,18 @@
 """Find the files of an input, whether it is a file, a folder or a zip, and open them whatever their compression."""
 
+import bisect
 import bz2
 import codecs
 import errno
 import gzip
 import io
 import json
+import logging
 import lzma
 import os
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -19,14 +21,19 @@ from typing import IO, Any
 import pyarrow as pa
 
 from profiler.errors import ProfilerError
+from profiler.read.encodings import decode, is_another_script
 from profiler.read.skips import Skips
 from profiler.support.files import DAMAGE
 from profiler.support.protection import protect
+
+logger = logging.getLogger(__name__)
 
 MOST_ZIP_MEMBERS = 200_000
 # Posts compress 5 to 20 times. Past both of these limits a file is taken for a decompression bomb.
 MOST_EXPANSION, EXPANSION_ALLOWANCE = 200, 64 * 2**20
 MOST_RECORD_BYTES = 32 * 2**20
+HEAD_BYTES = 2**20
+TEXT_BLOCK_BYTES = 2**16  # Small enough to stay in the processor's cache.
 
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
@@ -36,22 +43,6 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".zstd": partial(pa.input_stream, compression="zstd"),
 }
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
-_WESTERN = "profiler-western"
-
-
-def _western(error: UnicodeError) -> tuple[str, int]:
-    """Bytes that are not Unicode, as Excel on Windows means them. Six in a row are another script's.
-
-    Detectors will not do here: one cut character makes them take a whole UTF-8 file for Windows-1252.
-    """
-    assert isinstance(error, UnicodeDecodeError)
-    run = error.object[error.start : error.start + 6]
-    if len(set(run)) > 4 and min(run) > 127 and run.decode(errors="replace").count("\ufffd") > 3:
-        raise error
-    return run[: error.end - error.start].decode("cp1252", errors="replace"), error.end
-
-
-codecs.register_error(_WESTERN, _western)
 
 
 @dataclass(frozen=True)
@@ -62,12 +53,21 @@ class Reading:
         columns: The input's own name for a column of the posts table.
         labels: Fields to keep as labels in a platform's JSON, whose other fields are passed over.
         date_order: `dmy` or `mdy`, for dates such as 01/02/2023.
+        columns_read: For each column of the posts table, the columns of the input's tables that it was read from.
     """
 
     skips: Skips = field(default_factory=Skips)
     columns: Mapping[str, str] = field(default_factory=dict)
     labels: tuple[str, ...] = ()
     date_order: str | None = None
+    columns_read: dict[str, list[str]] = field(default_factory=dict)
+    _said: set[str] = field(default_factory=set)
+
+    def say(self, message: str) -> None:
+        """Warn the user once, however many files and batches give cause."""
+        if message not in self._said:
+            self._said.add(message)
+            logger.warning("%s", message)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +123,13 @@ class Source:
                 yield stored
                 return
             with _DECOMPRESSORS[self.compression](stored) as stream:
-                yield io.BufferedReader(_Bounded(stream, self.name, self.size), 2**16)
+                yield io.BufferedReader(_Stream(self._bounded(stream)), 2**16)
+
+    def _bounded(self, stream: Any) -> Iterator[bytes]:
+        read, stored, size = getattr(stream, "read1", stream.read), self.size, 0
+        while chunk := read(2**16):
+            check_expansion(self.name, stored, size := size + len(chunk))
+            yield chunk
 
     def read(self, most: int) -> bytes:
         """All of the file's bytes. Raises `OSError` if there are more than `most`, or they are damaged."""
@@ -139,22 +145,68 @@ class Source:
             raise OSError(errno.EFBIG, f"it is over the limit of {most >> 20} MB", self.name)
         return b"".join(chunks)
 
+    def blocks(self, size: int) -> Iterator[bytes]:
+        """The bytes in blocks of about `size`, UTF-16 as UTF-8. A damaged file gives what it has, then raises."""
+        to_utf8 = self._to_utf8()
+        with self.open() as stream:
+            read = getattr(stream, "read1", stream.read)  # Unlike `read`, it loses nothing when the rest is damaged.
+            chunks, held = [], 0
+            try:
+                while chunk := read(size):
+                    chunks.append(chunk)
+                    if (held := held + len(chunk)) >= size:
+                        yield to_utf8(b"".join(chunks))
+                        chunks, held = [], 0
+            except DAMAGE:
+                yield to_utf8(b"".join(chunks))
+                raise
+            yield to_utf8(b"".join(chunks))
+
+    def _to_utf8(self) -> Callable[[bytes], bytes]:
+        encoding = json.detect_encoding(self.head)
+        if encoding.startswith("utf-8"):
+            return lambda block: block.removeprefix(codecs.BOM_UTF8)
+        decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+        return lambda block: decoder.decode(block).encode()
+
+    def text_blocks(self) -> Iterator[str]:
+        """The text in blocks of whole lines."""
+        rest, line = bytearray(), 1
+        for block in self.blocks(TEXT_BLOCK_BYTES):
+            end = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
+            if end:
+                yield self._decoded(bytes(rest) + block[:end])
+                rest, line = bytearray(), line + block.count(b"\n")
+            rest += block[end:]
+            if len(rest) > MOST_RECORD_BYTES:
+                raise self.too_long(line)
+        yield self._decoded(bytes(rest))
+
+    def _decoded(self, data: bytes) -> str:
+        with suppress(UnicodeDecodeError):
+            return data.decode()
+        if is_another_script(data):
+            raise ProfilerError(f"{self.name} is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+        return decode(data)
+
     @contextmanager
     def open_text(self) -> Iterator[IO[str]]:
         """The file's text, with its line ends as they are."""
-        with self.open() as stream:
-            try:
-                yield io.TextIOWrapper(stream, json.detect_encoding(self.head), errors=_WESTERN, newline="")
-            except UnicodeDecodeError:
-                raise ProfilerError(f"{self.name} is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from None
+        yield io.TextIOWrapper(io.BufferedReader(_Stream(map(str.encode, self.text_blocks()))), "utf-8", newline="")
 
-    @property
+    @cached_property
     def head_text(self) -> str:
         """`head` as text, to recognise a format by."""
-        try:
-            return self.head.decode(json.detect_encoding(self.head), errors=_WESTERN)
-        except UnicodeDecodeError:
-            return self.head.decode(errors="replace")  # Refused in words when it is read.
+        head = self._to_utf8()(self.head)
+        return decode(head if len(self.head) < HEAD_BYTES else head.rstrip(bytes(range(128, 256))))  # No cut character.
+
+    def beside(self, stem: str) -> "Source | None":
+        """The file of the input that has this stem, in this one's folder."""
+        place = bisect.bisect_left(
+            self.siblings, (self.parts[:-1], stem), key=lambda each: (each.parts[:-1], each.stem)
+        )
+        found = self.siblings[place : place + 1]
+        return next((each for each in found if (each.parts[:-1], each.stem) == (self.parts[:-1], stem)), None)
 
     @cached_property
     def head(self) -> bytes:
@@ -162,7 +214,7 @@ class Source:
         head = bytearray()
         with self.open() as stream:
             try:
-                while len(head) < 2**20 and (chunk := stream.read(2**12)):
+                while len(head) < HEAD_BYTES and (chunk := stream.read(2**12)):
                     head += chunk
             except DAMAGE as error:
                 if not head:
@@ -172,6 +224,7 @@ class Source:
     def forget(self) -> None:
         """Let go of `head`, once the file has been read."""
         vars(self).pop("head", None)
+        vars(self).pop("head_text", None)
 
     def too_long(self, line: int) -> ProfilerError:
         """The error for a record past `MOST_RECORD_BYTES`."""
@@ -183,21 +236,20 @@ class Source:
         self.reading.skips.add(self.name, line, cause)
 
 
-class _Bounded(io.RawIOBase):
-    """A decompressing stream that stops when it has grown beyond reason."""
+class _Stream(io.RawIOBase):
+    """Chunks of bytes as a file to read."""
 
-    def __init__(self, stream: Any, name: str, stored: int) -> None:
-        self._read, self._name, self._stored, self._size = getattr(stream, "read1", stream.read), name, stored, 0
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._rest = filter(None, chunks), memoryview(b"")
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._read(len(buffer))
-        self._size += len(data)
-        check_expansion(self._name, self._stored, self._size)
-        buffer[: len(data)] = data
-        return len(data)
+        data = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(data))
+        buffer[:size], self._rest = data[:size], data[size:]
+        return size
 
 
 def check_expansion(name: str, stored: int, size: int) -> None:

@@ -1,9 +1,9 @@
 """Read delimited text, Excel and Parquet as columns. Cells of text files stay text, so no id passes through a float."""
 
-import csv
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,8 +15,9 @@ import pyarrow as pa
 
 from profiler.corpus.posts import TEXT
 from profiler.errors import ProfilerError
-from profiler.read.delimited import Row, delimited_rows
+from profiler.read.delimited import MOST_CELL_CHARACTERS, Dialect, Row, delimited_rows, lines_of, never_quotes
 from profiler.read.fields import Columns
+from profiler.read.formats.generic import HEADERLESS
 from profiler.read.sources import Source, check_expansion
 from profiler.read.values import cell_text
 from profiler.support.arrays import Array
@@ -26,6 +27,7 @@ EXCEL = (".xlsx", ".xlsm", ".xls", ".ods")
 PARQUET = (".parquet", ".pq")
 DELIMITED = (".csv", ".tsv", ".tab", ".txt", "")
 MOST_TITLE_ROWS = 30
+MOST_SAMPLED_LINES = 3000
 MOST_SHEET_CELLS = 100_000_000
 MOST_FILE_BYTES = 4 * 2**30  # For Excel and for compressed Parquet, which are read whole.
 BATCH_ROWS = 50_000
@@ -33,12 +35,13 @@ BLOCK_ROWS = 500  # Rows wait as Python objects only this long, or the garbage c
 
 _DELIMITERS = ",\t;|"
 _NO_DELIMITER = "\x1f"
+_NOT_NAME = re.compile(r"\.\$\w+|[\W_]")
 _SHEET_SIZE = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
 
 
 def plain_name(name: str) -> str:
-    """A column's name without its letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", name.lower())
+    """A column's name without its letter case, spaces and punctuation, or a wrapper of MongoDB's such as `.$date`."""
+    return _NOT_NAME.sub("", name.lower())
 
 
 def find_column(names: Iterable[str], spellings: Iterable[str]) -> str | None:
@@ -49,7 +52,7 @@ def find_column(names: Iterable[str], spellings: Iterable[str]) -> str | None:
 
 @dataclass(frozen=True)
 class _Header:
-    """A table's header: its row from 0, its names, and how many of them were expected."""
+    """A table's header: the row before its data, from 0, its names, and how many of them were expected."""
 
     number: int = 0
     names: list[str] = field(default_factory=list)
@@ -66,6 +69,8 @@ def _header(rows: Iterable[Sequence[Any]], expected: Collection[str]) -> _Header
     for number, row in enumerate(islice(rows, MOST_TITLE_ROWS)):
         names = [(cell_text(cell) or "").strip() for cell in row]
         candidates.append(_Header(number, names, len(set(map(plain_name, names)).intersection(expected))))
+    if made_up := _without_header(candidates, expected):
+        return made_up
     best = max(candidates, key=lambda row: (row.known, 0 if row.known else row.width), default=_Header())
     double_spaced = not any(row.width for row in candidates[1::2])
     # A row of data may hold words such as `user` and `tweet`. Two of three signs show that one above it is the header.
@@ -76,19 +81,35 @@ def _header(rows: Iterable[Sequence[Any]], expected: Collection[str]) -> _Header
     return best
 
 
-def _delimited_header(source: Source, expected: Collection[str]) -> tuple[str, _Header, bool]:
-    """The delimiter, the header, and whether a space follows each delimiter."""
-    lines = [line[: 2**16] for line in islice(io.StringIO(source.head_text, newline=None), MOST_TITLE_ROWS)]
+def _without_header(rows: list[_Header], expected: Collection[str]) -> _Header | None:
+    """Names for the columns, if the first full row is from a known public set or `--column` gives their numbers."""
+    row = next((row for row in rows if row.width > 2), _Header())
+    for pattern, declared in HEADERLESS.items():
+        names = declared.split()
+        if row.width == len(names) and re.fullmatch(pattern, "\t".join(row.names)):
+            return _Header(row.number - 1, names + row.names[row.width :], len(names))
+    first = rows[0].names if rows else []
+    numbers = [str(place) for place in range(1, len(first) + 1)]
+    asked = set(numbers).intersection(expected)
+    return _Header(-1, numbers, len(asked)) if asked and not "".join(first).isdigit() else None
+
+
+def _delimited_header(source: Source, expected: Collection[str]) -> tuple[Dialect, _Header]:
+    lines = list(islice(lines_of(source.head_text, source.head_text), MOST_SAMPLED_LINES))
+    first = [line.replace("\r", " ")[: MOST_CELL_CHARACTERS - 1] for line in lines[:MOST_TITLE_ROWS]]
     headers, merits = {}, {}
     for mark in _DELIMITERS:
-        rows = [next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for line in lines]
+        rows = [next(Dialect(mark, spaced=True).reader([line], strict=False), []) for line in first]
         headers[mark] = header = _header(rows, expected)
         fitting = sum(len(row) == len(header.names) for row in rows)
         merits[mark] = header.known > 0, len(header.names) > 1, fitting, header.known, len(header.names)
     delimiter = max(merits, key=merits.__getitem__)
     header = headers[delimiter]
-    spaced = bool(lines) and f"{delimiter} " in lines[header.number]
-    return delimiter if len(header.names) > 1 else _NO_DELIMITER, header, spaced
+    if len(header.names) < 2:
+        return Dialect(_NO_DELIMITER), header
+    spaced = header.number >= 0 and f"{delimiter} " in lines[header.number]
+    quoted = delimiter != "\t" or not never_quotes(lines[max(header.number, 0) :])
+    return Dialect(delimiter, spaced, quoted), header
 
 
 def _sheets(source: Source) -> Iterator[list[list[Any]]]:
@@ -172,13 +193,13 @@ def table_columns(
                 rows = ([cell_text(cell) for cell in row] for row in sheet[header.number + 1 :])
                 yield from _batches(source, header.names, enumerate(rows, header.number + 2))
     else:
-        delimiter, header, spaced = _delimited_header(source, expected)
-        lines = delimited_rows(source, delimiter, header.number + 1, len(header.names), spaced)
+        dialect, header = _delimited_header(source, expected)
+        lines = delimited_rows(source, dialect, header.number + 1, len(header.names))
         yield from _batches(source, header.names, lines)
 
 
 def _batches(source: Source, names: list[str], rows: Iterable[Row]) -> Iterator[tuple[Columns, Array]]:
-    if repeated := [name for name in names if name and names.count(name) > 1]:
+    if repeated := [name for name, times in Counter(names).items() if name and times > 1]:
         raise ProfilerError(f"{source.name} has two columns called '{repeated[0]}'. Rename one.")
     posts = (row for row in rows if any(row[1]) and row[1] != names)  # Files that were joined repeat their header.
 

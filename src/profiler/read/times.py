@@ -17,6 +17,8 @@ from profiler.read.values import concatenated, stated
 _MONTHS = pa.array(["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"], TEXT)
 _DAY_AND_MONTH = r"^(\d{1,2})[./ -] ?(\d{1,2})[./ -] ?(\d{4}|\d{2})\b,?(.*)$"
 _ZONE_NAME = re.compile(r"\d(?: ?[AP]M)? +(?!(?:UTC|GMT|Z|[AP]M)\b)([A-Z]{2,5}|[A-Z][a-z]+ .*Time)(?: \d{4})?$")
+# Names that only one zone has. PST, CST, EST and IST each have several.
+_CLEAR_ZONES = {"PDT": "-0700", "MDT": "-0600", "EDT": "-0400", "CET": "+0100", "CEST": "+0200", "JST": "+0900"}
 _EXCEL_EPOCH_DAYS = 25569
 
 
@@ -30,11 +32,15 @@ def read_times(column: pa.Array, date_order: str | None, where: str) -> pa.Array
         return column.cast(TIME, safe=False)
     text = stated(column)
     distinct = pc.dictionary_encode(text)
+    values = distinct.dictionary
     for parse in (_iso_times, _twitter_times):
         with suppress(pa.ArrowInvalid):
-            parse(distinct.dictionary[:9])  # Failing costs Arrow far more for each value than succeeding.
-            return parse(distinct.dictionary).take(distinct.indices)
-    return pa.array(_any_times(distinct.dictionary.to_pandas(), date_order, where), TIME).take(distinct.indices)
+            parse(values[:9])  # Failing costs Arrow far more for each value than succeeding.
+            return parse(values).take(distinct.indices)
+    for zone, offset in _CLEAR_ZONES.items():
+        if pc.match_substring(values, f" {zone}").true_count:
+            return read_times(pc.replace_substring(text, f" {zone}", f" {offset}"), date_order, where)
+    return pa.array(_any_times(values.to_pandas(), date_order, where), TIME).take(distinct.indices)
 
 
 def shown_order(columns: Iterable[pa.Array]) -> str | None:

@@ -18,6 +18,7 @@ from profiler.corpus.posts import TEXT
 
 _NOTHING = ("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n")
 _YES = ("1", "1.0", "true", "t", "yes", "y", "verdadero", "wahr", "vrai")
+_MONGO_WRAPPERS = ("$numberLong", "$numberInt", "$numberDouble", "$numberDecimal", "$date", "$oid", "$symbol")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -56,7 +57,7 @@ def to_arrow(batch: pd.DataFrame | pa.Table) -> pa.Table:
 
 
 def cell_text(value: Any) -> str | None:
-    """One value as text, and None for a list or an object.
+    """One value as text, and None for a list or an object other than MongoDB's wrappers.
 
     A float too large to be exact keeps its exponent, so that it is not taken for an id.
     """
@@ -64,6 +65,8 @@ def cell_text(value: Any) -> str | None:
         return value
     if isinstance(value, float):
         return None if math.isnan(value) else f"{value:.16e}" if abs(value) >= 1e15 else repr(value).removesuffix(".0")
+    if isinstance(value, dict) and len(value) == 1 and not value.keys().isdisjoint(_MONGO_WRAPPERS):
+        return cell_text(*value.values())
     if isinstance(value, list | dict | np.ndarray | msgspec.Struct):
         return None
     if isinstance(value, bool):
@@ -125,7 +128,7 @@ def flags(column: pa.Array) -> pa.Array:
 def counts(column: pa.Array) -> pa.Array:
     """Whole numbers, also from `1,234`, `1 234`, `12.0` and `1.2K`. Anything else is null."""
     if pa.types.is_integer(column.type):
-        return column.cast(pa.int64(), safe=False)
+        return null_where(column, pc.less(column, 0)).cast(pa.int64(), safe=False)
     text = pc.ascii_lower(trimmed(column))
     grouped = pc.match_substring_regex(text, r"^\d{1,3}([,.' \x{a0}\x{202f}]\d{3})+([.,]0{1,2})?$")
     text = pc.if_else(grouped, pc.replace_substring_regex(text, r"[.,]0{1,2}$|\D", ""), text)

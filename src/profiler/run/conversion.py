@@ -17,6 +17,7 @@ class Conversion:
         skipped: The records that could not be read.
         duplicates: How many rows were collapsed into an earlier copy.
         follows: The number of follow edges that came with the posts.
+        columns: For each column of the posts table, the columns of the input's tables that it was read from.
 
     >>> profiler.convert("examples/tweets.csv").duplicates
     0
@@ -27,6 +28,7 @@ class Conversion:
     skipped: list[Skip]
     duplicates: int
     follows: int
+    columns: dict[str, list[str]]
 
 
 def conversion_of(opened: Opened) -> Conversion:
@@ -36,4 +38,5 @@ def conversion_of(opened: Opened) -> Conversion:
     labels = labels.rename(columns=lambda name: f"{name}_original" if name in corpus.posts else name)
     table = pd.concat([corpus.posts, labels], axis=1)
     follows = 0 if corpus.follows is None else len(corpus.follows)
-    return Conversion(table, opened.dump.formats, sorted(opened.skips.records), opened.dump.duplicates, follows)
+    skipped, columns = sorted(opened.skips.records), opened.reading.columns_read
+    return Conversion(table, opened.dump.formats, skipped, opened.dump.duplicates, follows, columns)

@@ -1,5 +1,6 @@
 """What the writers of text share: numbers and times as text, a column at a time."""
 
+import json
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -24,6 +25,16 @@ def with_text_times(table: pd.DataFrame) -> pd.DataFrame:
     """With times in ISO 8601, to the second."""
     times = table.select_dtypes("datetimetz")
     return table.assign(**{name: _iso(column) for name, column in times.items()})
+
+
+def with_text_lists(table: pd.DataFrame) -> pd.DataFrame:
+    """With lists and other Python values as JSON."""
+
+    def spelled(cell: object) -> str:
+        return cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False)
+
+    objects = [name for name in table if table[name].dtype == object]
+    return table.assign(**{name: table[name].map(spelled, "ignore").astype("str") for name in objects})
 
 
 def _iso(times: pd.Series) -> pd.Series:

@@ -1,7 +1,6 @@
-"""Write a table as CSV that is safe to open in a spreadsheet."""
+"""Write a table as CSV: ids and numbers as they are, and text that a spreadsheet would run shielded."""
 
 import codecs
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,29 +10,22 @@ import pyarrow.compute as pc
 
 from profiler.corpus.posts import TEXT
 from profiler.support.parallel import in_parallel
-from profiler.support.shielding import SHIELDED
-from profiler.write.cells import batches, numbers_as_text, with_text_times
+from profiler.support.shielding import NEEDS_SHIELD
+from profiler.write.cells import batches, numbers_as_text, with_text_lists, with_text_times
 
-_NEGATIVE = r"^-\d{1,11}(\.\d+)?$"
+_NEGATIVE = r"^-\d+(\.\d+)?([eE][+-]?\d+)?$"
 
 
 def _shield(text: pd.Series) -> pd.Series:
     # With Arrow's matcher, which also takes the apostrophe off. pandas would use Python's, which is far slower.
     cells = pa.array(text, TEXT)
-    risky = pc.and_not(pc.match_substring_regex(cells, f"^{SHIELDED}"), pc.match_substring_regex(cells, _NEGATIVE))
+    risky = pc.and_not(pc.match_substring_regex(cells, NEEDS_SHIELD), pc.match_substring_regex(cells, _NEGATIVE))
     return text.mask(risky.fill_null(False).to_numpy(zero_copy_only=False), "'" + text)
 
 
 def _shielded(table: pd.DataFrame) -> pd.DataFrame:
-    table = with_text_times(table)
-    for name, column in table.items():
-        if column.dtype == object:
-            column = column.map(
-                lambda cell: cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False), "ignore"
-            )
-        if column.dtype in ("str", object):
-            table[name] = _shield(column.astype("str"))
-    return table
+    table = with_text_lists(with_text_times(table))
+    return table.assign(**{name: _shield(column) for name, column in table.select_dtypes("str").items()})
 
 
 def _csv_cells(column: pd.Series) -> pa.Array:
@@ -55,5 +47,7 @@ def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
     with path.open("wb") as file:
         for number, part in enumerate(parts):
             if not number:
-                file.write(codecs.BOM_UTF8 + _csv_lines(pd.DataFrame([list(map(str, part))], dtype="str")))
+                file.write(
+                    codecs.BOM_UTF8 + _csv_lines(pd.DataFrame([list(map(str, part))], dtype="str").rename(columns=str))
+                )
             file.writelines(in_parallel(_csv_lines, batches([part]), "Writing"))

@@ -1,8 +1,9 @@
-"""Bluesky and Mastodon."""
+"""Bluesky, Mastodon and Telegram."""
 
-from profiler.read.fields import Fields
+from profiler.read.fields import VERSION, Fields
 
 _QUIRKS = "profiler.read.formats.quirks:"
+_UNPACKING = "profiler.read.formats.unpacking:"
 
 
 def _record(*holders: str) -> dict[str, str]:
@@ -20,7 +21,7 @@ def _record(*holders: str) -> dict[str, str]:
 
 JETSTREAM = Fields(
     _record("commit.record", "record")
-    | {"author_id": "did"}
+    | {"author_id": "did", VERSION: "time_us seq"}
     | {name: f"commit.{name} {name}" for name in ("operation", "collection", "rkey")},
     marks=["did time_us kind", "did payload{ seq", "did collection rkey"],
     envelopes=["payload"],
@@ -45,6 +46,14 @@ FEED = Fields(
     adjust=_QUIRKS + "bluesky_feed",
 ).reader("bluesky-feed", twitter=False, description="Bluesky's author feeds and search results")
 
+RECORDS = Fields(
+    _record("value") | {"post_id": "uri"},
+    marks=["uri value{ createdAt"],
+    envelopes=["records"],
+    notices=["cursor"],
+    adjust=_QUIRKS + "bluesky_records",
+).reader("bluesky-records", twitter=False, description="Bluesky's listRecords")
+
 MASTODON = Fields(
     {
         "post_id": "id",
@@ -60,10 +69,44 @@ MASTODON = Fields(
         "followers": "account.followers_count",
         "author_created_at": "account.created_at",
         "repost_count": "reblog.reblogs_count reblogs_count",
+        "quote": "reblog.quote.state quote.state",
+        "warning": "reblog.spoiler_text spoiler_text",
+        VERSION: "edited_at",
     },
     marks=["account{ acct content"],
     envelopes=["statuses"],
     adjust=_QUIRKS + "mastodon",
 ).reader("mastodon", twitter=False, description="Mastodon statuses")
 
-READERS = (JETSTREAM, FEED, MASTODON)
+OUTBOX = Fields(
+    {
+        "post_id": "id",
+        "author_id": "actor",
+        "created_at": "published",
+        "text": "object.content",
+        "lang": "lang",
+        "repost_of_id": "original",
+        "reply_to_id": "object.inReplyTo",
+        "quote_of_id": "object.quote object.quoteUri",
+        "warning": "object.summary",
+    },
+    marks=["orderedItems[ actor published"],
+    unpack=_UNPACKING + "outbox",
+    adjust=_QUIRKS + "mastodon_outbox",
+).reader("mastodon-outbox", twitter=False, description="The account export from Mastodon")
+
+TELEGRAM = Fields(
+    {
+        "post_id": "id",
+        "author_id": "from_id",
+        "created_at": "date_unixtime date",
+        "text": "text",
+        "is_repost": "forwarded",
+        "repost_of_author": "forwarded_from_id",
+        "reply_to_id": "reply_to_message_id",
+    },
+    marks=["messages[ from_id type text"],
+    unpack=_UNPACKING + "telegram",
+).reader("telegram", twitter=False, description="Telegram Desktop's export")
+
+READERS = (JETSTREAM, FEED, RECORDS, MASTODON, OUTBOX, TELEGRAM)

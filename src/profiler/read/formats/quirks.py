@@ -7,15 +7,22 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from profiler.corpus.posts import TEXT
+from profiler.corpus.posts import LABEL_PREFIX, TEXT
 from profiler.errors import ProfilerError
-from profiler.read.fields import Columns, Fields
-from profiler.read.ids import ID_COLUMNS, exact_ids, id_in_link, time_in_id
+from profiler.read.fields import DELETED, FIRST_ID, Columns, Fields
+from profiler.read.ids import ID_COLUMNS, exact_ids, id_in_link, mark_rounded, time_in_id
 from profiler.read.json_fields import json_columns
 from profiler.read.sources import Source
 from profiler.read.times import read_times
 from profiler.read.values import among, as_text, captured, concatenated, flags, null_where, stated
 from profiler.support.shielding import SHIELDED, UNSHIELD
+
+_BLUESKY_POSTS = ("app.bsky.feed.post", "app.bsky.feed.repost")
+_DID = "^at://(?P<did>[^/]+)"
+# In Mastodon's HTML: a run of tags that start or end blocks, and one between the items of a list.
+_BLOCK_TAGS = r"(?:\s*</?(?:p|ul|ol|blockquote|pre|h[1-6]|div)(?:\s[^>]*)?>\s*|\s*</?li(?:\s[^>]*)?>\s*)+"
+_NEXT_ITEM = r"\s*</li>\s*<li(?:\s[^>]*)?>"
+_QUOTE_LINK = r'(?s)<p class="quote-inline">.*?</p>|<span class="quote-inline">.*?</a>\s*</span>'
 
 
 def _get(columns: Columns, name: str) -> pa.Array:
@@ -28,10 +35,15 @@ def table(columns: Columns, source: Source) -> None:
     apart = pc.and_(pc.match_substring_regex(clock, r"^\d{1,2}:\d\d"), pc.invert(pc.match_substring(day, ":")))
     if pc.any(apart).as_py():
         columns["created_at"] = pc.if_else(apart.fill_null(False), concatenated(day, " ", clock), day)
-    if "is_repost" not in columns:
-        # A column called `retweet` may hold a count, so only words are believed.
-        said = pc.ascii_lower(pc.coalesce(_get(columns, "kind"), _get(columns, "retweet")))
-        columns["is_repost"] = among(said, "retweet", "repost", "true")
+    kind = pc.ascii_lower(stated(_get(columns, "kind")))
+    reposts = among(kind, "retweet", "retweeted", "repost", "reposted", "reblog", "rt")
+    if reposts.true_count:
+        columns["is_repost"] = pc.or_(reposts, flags(_get(columns, "is_repost")).fill_null(False))
+    for name, rows in (("repost_of_id", reposts), ("quote_of_id", among(kind, "quote", "quoted"))):
+        if name not in columns and "kind_of_id" in columns:
+            columns[name] = null_where(mark_rounded(columns["kind_of_id"]), pc.invert(rows))
+    if LABEL_PREFIX + "polarity" in columns and LABEL_PREFIX + "query" in columns:  # Sentiment140 escapes one more.
+        columns["text"] = pc.replace_substring(_get(columns, "text"), "&quot;", '"')
 
 
 def posts_table(columns: Columns, source: Source) -> None:
@@ -56,6 +68,7 @@ def snscrape(columns: Columns, source: Source) -> None:
 def twarc_csv(columns: Columns, source: Source) -> None:
     """Line breaks are written as two characters. Before September 2021, references were one column of JSON."""
     columns["text"] = pc.replace_substring(_get(columns, "text"), "\\n", "\n")
+    columns[FIRST_ID] = captured(_get(columns, FIRST_ID), r"(?P<id>\d{5,})")
     for name, kind in (("repost_of_id", "retweeted"), ("reply_to_id", "replied_to"), ("quote_of_id", "quoted")):
         if name not in columns and "references" in columns:
             columns[name] = captured(_get(columns, "references"), rf"{kind}\W+id\W+(?P<id>\d+)")
@@ -81,16 +94,9 @@ def twint(columns: Columns, source: Source) -> None:
 
 
 def rtweet(columns: Columns, source: Source) -> None:
-    """Every id has an `x` in front, and R on Windows wrote emoji as `<U+0001F602>`."""
+    """Every id has an `x` in front."""
     for name in ID_COLUMNS:
         columns[name] = pc.replace_substring_regex(_get(columns, name), r"^x(\d+|NA)$", r"\1")
-    text = _get(columns, "text")
-    if pc.any(pc.match_substring(text, "<U+")).as_py():
-        escape = r"<U\+(000[0-9A-F]{5}|(?!D[89A-F])[0-9A-F]{4})>"
-        unescaped = (
-            text.to_pandas().astype(object).str.replace(escape, lambda found: chr(int(found[1], 16)), regex=True)
-        )
-        columns["text"] = pa.array(unescaped, TEXT)
 
 
 def _archive_file(source: Source, stem: str, envelope: str, paths: list[str]) -> pd.DataFrame:
@@ -137,14 +143,20 @@ def _opening(text: str) -> str:
 
 
 def jetstream(columns: Columns, source: Source) -> None:
-    """Only new posts and reposts are posts. Their ids are put together from three fields."""
+    """Only events of posts and reposts count. Their ids are put together from three fields."""
     collection = _get(columns, "collection")
-    posts = pc.and_(
-        among(_get(columns, "operation"), "create"), among(collection, "app.bsky.feed.post", "app.bsky.feed.repost")
-    )
-    columns["skip"] = pc.invert(posts)
+    columns["skip"] = pc.invert(among(collection, *_BLUESKY_POSTS))
+    columns[DELETED] = among(_get(columns, "operation"), "delete")
     columns["post_id"] = concatenated("at://", _get(columns, "author_id"), "/", collection, "/", _get(columns, "rkey"))
-    columns["repost_of_author"] = captured(_get(columns, "repost_of_id"), "^at://(?P<did>[^/]+)")
+    columns["repost_of_author"] = captured(_get(columns, "repost_of_id"), _DID)
+
+
+def bluesky_records(columns: Columns, source: Source) -> None:
+    """The author and the kind of record are parts of its address. A like has a `subject`, as a repost has."""
+    collection = captured(_get(columns, "post_id"), "^at://[^/]+/(?P<collection>[^/]+)")
+    columns["skip"] = pc.and_(collection.is_valid(), pc.invert(among(collection, *_BLUESKY_POSTS)))
+    columns["author_id"] = captured(_get(columns, "post_id"), _DID)
+    columns["repost_of_author"] = captured(_get(columns, "repost_of_id"), _DID)
 
 
 def bluesky_feed(columns: Columns, source: Source) -> None:
@@ -161,7 +173,19 @@ def bluesky_feed(columns: Columns, source: Source) -> None:
 
 
 def mastodon(columns: Columns, source: Source) -> None:
-    """The text is HTML, in which links, mentions and hashtags are split over tags."""
-    text = pc.replace_substring_regex(_get(columns, "text"), r"</p>\s*<p[^>]*>", "\n\n")
-    text = pc.replace_substring_regex(pc.replace_substring_regex(text, r"<br\s*/?>", "\n"), "<[^>]*>", "")
-    columns["text"] = pa.array([each and html.unescape(each) for each in text.to_pylist()], TEXT)
+    """The text is HTML, in which links, mentions and hashtags are split over tags. A content warning is a label."""
+    text = _get(columns, "text")
+    quotes = pc.coalesce(_get(columns, "quote"), _get(columns, "quote_of_id")).is_valid()
+    text = pc.if_else(quotes, pc.replace_substring_regex(text, _QUOTE_LINK, ""), text)  # The server added it.
+    for pattern, spacing in ((_NEXT_ITEM, "\n"), (_BLOCK_TAGS, "\n\n"), (r"<br\s*/?>", "\n"), ("<[^>]*>", "")):
+        text = pc.replace_substring_regex(text, pattern, spacing)
+    columns["text"] = pa.array([each and html.unescape(each.strip("\n")) for each in text.to_pylist()], TEXT)
+    if "warning" in columns:
+        columns[LABEL_PREFIX + "content_warning"] = columns["warning"]
+
+
+def mastodon_outbox(columns: Columns, source: Source) -> None:
+    """Accounts are named by their addresses."""
+    mastodon(columns, source)
+    columns["handle"] = captured(_get(columns, "author_id"), "/users/(?P<name>[^/]+)$")
+    columns["repost_of_author"] = captured(_get(columns, "repost_of_id"), "^(?P<account>.+)/statuses/")
