@@ -72,6 +72,11 @@ def test_stand_ins_follow_the_content_alone(tmp_path):
         pd.testing.assert_frame_equal(texts_by_id(other), expected)
 
 
+def test_stand_in_ids_never_change_since_saved_runs_hold_them():
+    posts = profiler.read(pd.DataFrame({"text": ["hé"], "user": "Ann", "lang": "en"})).posts
+    assert posts["post_id"].tolist() == ["post-03c5bd8a4c5265a6"]
+
+
 def test_evaluate_gives_the_same_score_after_the_truth_is_sorted(cli, tmp_path, out):
     words = {"a": "herons by the canal", "b": "trams in the rain"}
     table = pd.DataFrame(

@@ -1,7 +1,5 @@
 """Keep ids exact. One that a spreadsheet or a float rounded is recovered or replaced, and never trusted."""
 
-from hashlib import blake2b
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -76,5 +74,6 @@ def with_post_ids(table: pd.DataFrame) -> pd.DataFrame:
     author = pa.array(rows["author_id"].str.lower().fillna(""), TEXT)
     time = pa.array(rows["created_at"].dt.floor("s")).cast(pa.int64()).cast(TEXT).fill_null("")
     content = concatenated(text, "\0", author, "\0", time).cast(pa.large_binary())
-    digests = [blake2b(each, digest_size=8).hexdigest() for each in content.to_numpy(zero_copy_only=False)]
-    return table.assign(post_id=table["post_id"].fillna("post-" + pd.Series(digests, rows.index, "str")))
+    hashes = pd.util.hash_array(content.to_numpy(zero_copy_only=False), categorize=False)
+    digits = pa.array(np.frombuffer(hashes.astype(">u8").tobytes().hex().encode(), "S16")).cast(TEXT)
+    return table.assign(post_id=table["post_id"].fillna(concatenated("post-", digits).to_pandas().set_axis(rows.index)))
