@@ -12,7 +12,8 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 from transformers import AutoModel, AutoTokenizer
 
-from profiler.text.vectors import DIMENSIONS, FILE
+from profiler.text.spelling import VECTORS_FILE
+from profiler.text.vectors import DIMENSIONS
 from profiler_affect.wordlists import vader
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"  # It reads each word as a sentence.
@@ -52,7 +53,7 @@ known = np.concatenate([np.flatnonzero(~np.isnan(rated)), np.flatnonzero(np.isna
 polarity = Ridge().fit(joined[known], np.nan_to_num(rated[known])).predict(joined)
 reduced = 2 * weight[:, None] * joined @ np.linalg.eigh(joined.T @ joined)[1][:, ::-1][:, :DIMENSIONS]
 np.savez_compressed(
-    FILE,
+    VECTORS_FILE,
     words=np.array(words, "S"),
     weight=weight.astype(np.float16),
     polarity=polarity.astype(np.float16),

@@ -64,10 +64,13 @@ def _valence_lexicon() -> Lexicon:
     )
 
 
-class Cues(Portable, version=1, fields="identities negation lexicons marks"):
+class Cues(Portable, version=1, fields="identities negation lexicons marks spelling"):
     """The word lists, kept in the model so that it outlives changes to them."""
 
+    spelling = 0
+
     def __init__(self) -> None:
+        self.spelling = 1
         identities = terms("identities")
         self.identities = Lexicon({"identity": identities + [f"{term}'s" for term in identities if term[-1].isalpha()]})
         self.negation, self.lexicons = Negation(), [_cue_lexicon(), _valence_lexicon()]
@@ -83,7 +86,7 @@ class Cues(Portable, version=1, fields="identities negation lexicons marks"):
 
     def read(self, documents: Documents) -> tuple[Documents, Array]:
         """The posts without identity words, mentions and links, and the positions in them that are negated."""
-        own = documents.own()
+        own = documents.own().normalised(self.spelling)
         found, (positions, _) = self.identities.find(own), own.positions()
         kinds = own.tokens.kinds[positions]
         unread = positions[(kinds == Kind.MENTION) | (kinds == Kind.LINK)]

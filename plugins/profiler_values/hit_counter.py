@@ -11,11 +11,13 @@ NO_HIT = "no word of the lexicon"
 TIED = "a tie between value systems"
 
 
-class HitCounter(Portable, version=1, fields="own lexicons"):
+class HitCounter(Portable, version=1, fields="own lexicons spelling"):
     """The system with the most hits. The dictionary is that of each text's language, or else English."""
 
+    spelling = 0
+
     def __init__(self, lexicon: str = "") -> None:
-        self.own = bool(lexicon)
+        self.own, self.spelling = bool(lexicon), 1
         self.lexicons = {lang: Lexicon(value_words(lexicon, lang)) for lang in (["en"] if lexicon else LANGUAGES)}
 
     def hits(self, documents: Documents, langs: pd.Series) -> Array:
@@ -24,7 +26,7 @@ class HitCounter(Portable, version=1, fields="own lexicons"):
         hits = np.full((len(documents), len(SYSTEMS)), np.nan)
         for lang in self.lexicons.keys() & set(langs.unique()):
             rows = np.flatnonzero(langs == lang)
-            spoken = documents.take(rows)
+            spoken = documents.take(rows).normalised(self.spelling)
             hits[rows] = spoken.total(self.lexicons[lang].count(spoken, longest=True))
         return hits
 

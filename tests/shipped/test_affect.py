@@ -77,6 +77,7 @@ def test_run_gives_every_task_and_sums_up_authors(cli, write, out):
     cli("run", "-i", path, "-o", out, "--per", "author")
     ann, bob = rows_of(out / "affect.jsonl")
     assert (ann["posts"], ann["affect"], ann["scores"]["affect"]["neutral"]) == (3, "joviality", 0.3333)
+    assert ann["affect_share"] == 0.6667
     assert (bob["posts"], bob["affect"]) == (0, None) and bob["reason"]
     assert rows_of(out / "circumplex.jsonl")[0]["valence"] == pytest.approx(sum(valences) / 3, abs=1e-4)
     assert "about authors" in cli.fails("run", "-i", path, "-o", out, "--per", "post", "--task", "bot-gender")

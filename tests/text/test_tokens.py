@@ -2,11 +2,14 @@ import time
 
 import emoji
 import numpy as np
+import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import profiler
 from profiler import Documents, Kind, Sequences, tokenize
+from profiler.text.spelling import normalise
 
 
 @pytest.mark.parametrize(
@@ -90,3 +93,34 @@ def test_the_token_at_a_place_is_never_a_neighbours(texts, place):
     kinds = np.split(tokens.kinds, tokens.offsets[1:-1])
     expected = [int(each[place]) if -len(each) <= place < len(each) else -1 for each in kinds]
     assert Documents.of(tokens, None, rows[:-1], rows).at(tokens.kinds, place).tolist() == expected
+
+
+def normalised(*texts):
+    posts = profiler.read(pd.DataFrame({"text": texts, "lang": "en"})).own_posts().normalised()
+    return [" ".join(posts.tokens.strings(range(*span))) for span in zip(posts.starts, posts.ends, strict=True)]
+
+
+def test_spellings_are_normalised_and_other_posts_stay_as_they_are():
+    spellings = {
+        "sooooo haaaappyyy, goooood, tooooo": "so happy , good , too",
+        "a good book": "a good book",
+        "𝐈 𝓪𝓶 ｈａｐｐｙ！ ⓞⓚ ɢʟᴀᴅ": "I am happy ! ok glad",
+        "don´t, don`t": "don't , don't",
+        "muuuuy feliiiz, perrrro, esta\u0301": "muy feliz , perro , está",
+        "NOOOO zzzzz 1000 @aaa https://t.co/xxxA 😀": "NO zzz 1000 @aaa https://t.co/xxxA 😀",
+    }
+    assert normalised(*spellings) == list(spellings.values())
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.text(st.characters(exclude_categories=["Cs"]) | st.sampled_from("aaoo´ 𝐚")))
+def test_normalising_never_lengthens_a_text(text):
+    """Kernels have room for a post's characters as they were typed."""
+    assert len(normalise(text)) <= len(text)
+
+
+def test_ngrams_keep_the_spelling_that_they_were_fitted_with():
+    posts = profiler.read(pd.DataFrame({"text": ["so happy", "sooo ｈａｐｐｙ"], "lang": "en"})).own_posts()
+    for spelling in (0, 1):
+        first, second = profiler.HashedNgrams(min_df=1, spelling=spelling).fit_transform(posts).toarray()
+        assert (first == second).all() == bool(spelling)

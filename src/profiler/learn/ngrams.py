@@ -28,23 +28,28 @@ class Ngrams(NamedTuple):
     reposts: bool = False
 
 
-class HashedNgrams(Portable, version=1, fields="blocks bits min_df idf_"):
+class HashedNgrams(Portable, version=1, fields="blocks bits min_df idf_ spelling"):
     """Sublinear TF-IDF in `2 ** bits` columns for each block. A block's rows have length `weight`.
 
-    It takes `Examples` or `Documents`, and keeps no text: only an IDF for each column.
+    It takes `Examples` or `Documents`, and keeps no text: only an IDF for each column. With `spelling=1` it reads
+    `Documents.normalised`, which suits what a post says. As typed, the text keeps more of an author's style.
 
     >>> posts = profiler.read("examples/tweets.csv").own_posts()
     >>> profiler.HashedNgrams(bits=10).fit_transform(posts).shape
     (56, 2048)
     """
 
+    spelling = 0
+
     def __init__(
         self,
         blocks: Iterable[Ngrams] = (Ngrams("words", 1, 2), Ngrams("characters", 3, 5)),
         bits: int = 19,
         min_df: float = 2,
+        spelling: int = 0,
     ) -> None:
         self.blocks, self.bits, self.min_df = [list(block) for block in blocks], bits, min_df
+        self.spelling = spelling
 
     def read(self, documents: Documents, name: str) -> Sequences:
         """The view that a block names. A subclass can add views of its own."""
@@ -61,7 +66,7 @@ class HashedNgrams(Portable, version=1, fields="blocks bits min_df idf_"):
     def _parts(self, examples: Examples | Documents) -> list[Documents]:
         documents = examples.documents if isinstance(examples, Examples) else examples
         parts = {
-            reposts: documents.reposts() if reposts else documents.own()
+            reposts: (documents.reposts() if reposts else documents.own()).normalised(self.spelling)
             for reposts in {b.reposts for b in self._blocks()}
         }
         return [parts[block.reposts] for block in self._blocks()]

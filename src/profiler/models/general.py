@@ -39,7 +39,8 @@ def general_features(task: Task, plus: str = "") -> Any:
 
     >>> system = profiler.System("mine", profiler.general_features, profiler.general_estimator)
     """
-    ngrams = HashedNgrams(AUTHOR_BLOCKS, bits=19) if task.unit == "author" else HashedNgrams(POST_BLOCKS, bits=18)
+    by_author = task.unit == "author"
+    ngrams = HashedNgrams(AUTHOR_BLOCKS, bits=19) if by_author else HashedNgrams(POST_BLOCKS, bits=18, spelling=1)
     others = [registry.find_system(task, name.strip()) for name in plus.split(",") if name.strip()]
     if apart := [system.name for system in others if system.joint or system.features is None]:
         raise ProfilerError(f"The features of '{apart[0]}' serve only its own classifier, so plus cannot name it.")

@@ -7,14 +7,16 @@ from profiler.corpus.predictions import DECIMALS, label_flags, label_sets
 from profiler.plugins.declarations import Task
 
 USUAL_SHARE = 0.1  # Of an author's posts, for a label of a set to be theirs.
+NEUTRAL = "neutral"  # Most of nearly everyone's posts are, so it is an author's label only where no other is.
 NO_POSTS = "none of the author's own posts could be scored"
 
 
 def per_author(task: Task, predictions: pd.DataFrame) -> pd.DataFrame:
     """A row for each author, from those of their posts that have no `reason`, and so from no repost.
 
-    A number is their mean. A label's score is the share of them that have it. An author's one label is the commonest,
-    with ties going to the higher mean probability, and their set has the labels of at least a tenth of the posts.
+    A number is their mean. For a label, `target:label` is the share of them that have it, and `target_mean:label` is
+    their mean score. An author's one label is the commonest other than neutral, with ties going to the higher mean
+    score, and `target_share` is its share. Their set has the labels of at least a tenth of the posts.
     """
     authors = pd.Index(predictions["author_id"].unique(), name="author_id").sort_values()
     known = predictions[predictions["reason"].isna()]
@@ -26,14 +28,16 @@ def per_author(task: Task, predictions: pd.DataFrame) -> pd.DataFrame:
             continue
         columns = [f"{target.name}:{label}" for label in target.labels]
         shares = pd.DataFrame(label_flags(known[target.name], target.labels), columns=columns).groupby(by).mean()
-        scores.append(shares)
+        means, felt = known[columns].groupby(by).mean(), np.array(target.labels) != NEUTRAL
+        scores += [shares, means.set_axis([f"{target.name}_mean:{label}" for label in target.labels], axis=1)]
+        chosen = shares.to_numpy() >= USUAL_SHARE if target.kind == "labels" else shares.to_numpy() > 0
+        chosen &= felt | ~(chosen & felt).any(axis=1, keepdims=True)
         if target.kind == "labels":
-            table[target.name] = pd.Series(label_sets(shares.to_numpy() >= USUAL_SHARE, target.labels), shares.index)
+            table[target.name] = pd.Series(label_sets(chosen, target.labels), shares.index)
         else:
-            ranked = shares + 1e-9 * known[columns].groupby(by).mean()
-            table[target.name] = pd.Series(
-                np.array(target.labels)[ranked.to_numpy().argmax(axis=1)], shares.index, "str"
-            )
+            leading = (chosen * (shares + 1e-9 * means.fillna(0))).to_numpy().argmax(axis=1)
+            table[target.name] = pd.Series(np.array(target.labels)[leading], shares.index, "str")
+            table[f"{target.name}_share"] = pd.Series(shares.to_numpy()[np.arange(len(shares)), leading], shares.index)
     table = table.reindex(authors)
     table["reason"] = pd.Series(NO_POSTS, authors, "str").where(table["posts"].isna())
     table["posts"] = table["posts"].fillna(0).astype(int)

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from profiler.support.arrays import Array
 from profiler.support.kernels import kernel
+from profiler.text.spelling import plain_character
 
 # Ordered so that the scanner tests a family with one comparison: `<= MARK` continues a word.
 LOWER, UPPER, DIGIT, MARK, IDEOGRAPH, SYMBOL, PICTOGRAPH, FLAG, MODIFIER, JOINER, SPACE, NEWLINE = range(1, 13)
@@ -16,6 +17,8 @@ PADDING = 16  # The scanner looks this far past the last character without check
 # Filled as code points turn up: classifying all 1.1 million would take longer than most runs.
 CLASSES = np.zeros(0x110000, np.uint8)
 FOLDED = np.zeros(0x110000, np.uint32)
+LETTERS = np.zeros(0x110000, np.uint32)  # As `FOLDED` for a letter, and zero for anything else.
+UNUSUAL = np.zeros(0x110000, np.bool_)  # Normalised spelling may replace it.
 
 _TYPOGRAPHIC = {"’": "'", "‘": "'", "“": '"', "”": '"', "＃": "#", "＠": "@"}
 
@@ -47,6 +50,8 @@ def _learn(codes: Array) -> None:
     for code in codes[CLASSES[codes] == 0].tolist():
         char = chr(code)
         FOLDED[code] = ord(_TYPOGRAPHIC.get(char, char).lower()[0])
+        LETTERS[code] = FOLDED[code] * char.isalpha()
+        UNUSUAL[code] = plain_character(char) != char or 0x300 <= code <= 0x36F
         CLASSES[code] = _classify(char)  # Written last, since another thread takes it to mean "known".
 
 

@@ -11,6 +11,7 @@ from profiler.support.arrays import Array, offsets_of, owners_of, take_rows, tak
 from profiler.support.memo import Memo
 from profiler.text.counts import Sequences
 from profiler.text.scanner import Kind
+from profiler.text.spelling import AS_TYPED, SPELLING
 from profiler.text.tokens import Tokens
 
 # Twitter cuts a repost to 140 characters, of which `RT @name: ` takes up to 21 and a dropped link up to 24 more.
@@ -79,6 +80,20 @@ class Documents(Memo):
         limits = tokens.text_offsets[self.posts[reposts]] + REPOST_CHARACTERS
         ends[reposts] = np.minimum(ends[reposts], np.searchsorted(tokens.ends, limits, side="right"))
         return replace(self, ends=ends)
+
+    def normalised(self, spelling: int = SPELLING) -> "Documents":
+        """With "haaaappy" as "happy", ordinary letters for styled and full-width ones, and one kind of apostrophe.
+
+        A saved class keeps the version of `spelling` that it was fitted with, where 0 is the text as it was typed.
+        Cut reposts first: these documents get flat arrays of their own.
+        """
+        if spelling > SPELLING:
+            raise ProfilerError("A model normalises text in a newer way than this version. Upgrade author-profiler.")
+        return self if spelling == AS_TYPED else self.shared(Documents._respelled)
+
+    def _respelled(self) -> "Documents":
+        tokens, starts, ends = self.tokens.respelled(self.starts, self.ends)
+        return replace(self, tokens=tokens, starts=starts, ends=ends)
 
     @property
     def _are_reposts(self) -> Array:

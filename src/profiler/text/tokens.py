@@ -10,6 +10,9 @@ import pyarrow as pa
 from profiler.support.arrays import Array
 from profiler.text import characters
 from profiler.text.scanner import Kind, scan
+from profiler.text.spelling import find_unusual, normalise
+
+_BY_TOKEN = "starts", "ends", "kinds", "cases", "gaps", "hashes"
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +55,24 @@ class Tokens:
 
     def take(self, positions: Array) -> "Tokens":
         """Only these tokens, for documents that keep their own spans of them."""
-        names = "starts", "ends", "kinds", "cases", "gaps", "hashes"
-        return replace(self, **{name: getattr(self, name).take(positions) for name in names})
+        return replace(self, **{name: getattr(self, name).take(positions) for name in _BY_TOKEN})
+
+    def respelled(self, starts: Array, ends: Array) -> tuple["Tokens", Array, Array]:
+        """For these spans of tokens: flat arrays that also hold them in normalised spelling, and their spans there.
+
+        Only the few spans that may change are scanned again.
+        """
+        odd, skipped = np.empty(len(starts), bool), (self.kinds == Kind.LINK) | (self.kinds == Kind.MENTION)
+        tables, spans = (characters.LETTERS, characters.UNUSUAL), np.array([starts, ends], np.int64)
+        find_unusual(self.codes, *tables, self.starts, self.ends, spans, skipped, odd)
+        if not odd.any():
+            return self, starts, ends
+        bounds = zip(self.starts[starts[odd]].tolist(), self.ends[ends[odd] - 1].tolist(), strict=True)
+        more = tokenize(normalise(self.codes[start:end].tobytes().decode("utf-32-le")) for start, end in bounds)
+        more = replace(more, starts=more.starts + len(self.codes), ends=more.ends + len(self.codes))
+        spans[:, odd] = len(self.kinds) + np.array([more.offsets[:-1], more.offsets[1:]])
+        joined = {name: np.concatenate([getattr(self, name), getattr(more, name)]) for name in ("codes", *_BY_TOKEN)}
+        return replace(self, **joined), spans[0], spans[1]
 
     def hashes_without(self, *kinds: Kind) -> Array:
         """The hashes, where every token of one of `kinds` says only its kind."""

@@ -1,7 +1,6 @@
 """Static vectors of 33,700 English words, which let a model trained on few texts know words that they lack."""
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,9 +8,8 @@ import pandas as pd
 from profiler.support.arrays import Array
 from profiler.text.documents import Documents
 from profiler.text.lexicon import Lexicon
+from profiler.text.spelling import VECTORS_FILE
 
-# Saved models rely on this file and hold no copy of it. Other vectors need another file, and this one stays.
-FILE = Path(__file__).with_name("vectors-1.npz")
 DIMENSIONS = 128
 
 
@@ -21,7 +19,7 @@ def word_vectors() -> pd.DataFrame:
     >>> len(profiler.word_vectors().loc["coffee"])
     130
     """
-    with np.load(FILE) as stored:
+    with np.load(VECTORS_FILE) as stored:
         table = pd.DataFrame(stored["vectors"] / np.float32(128), stored["words"].astype(str)).rename(columns=str)
         return pd.concat(
             [pd.DataFrame({name: stored[name] for name in ("weight", "polarity")}, table.index), table], axis=1
