@@ -309,6 +309,9 @@ def analyze(
     input: InputLike,
     output: str | Path | None = None,
     *,
+    by: str | None = None,
+    where: Names = None,
+    model: str | Path | Model | None = None,
     format: str = "csv",
     settings: Settings | None = None,
 ) -> Findings:
@@ -316,44 +319,58 @@ def analyze(
 
     The folder `output`, if given, gets `<name>-<table>.<format>` for each table, and `<name>.html` with the charts too.
 
+    `where` keeps the posts that meet conditions such as `type=human`, and `by` names what to group them by. Both take
+    the input's columns, and the targets of the shipped models or of your own `model`. So do the studies `trend`,
+    `contrast` and `prevalence`, in their settings.
+
     >>> list(profiler.analyze("moods", "examples/tweets.csv").tables)[:2]
     ['usage', 'times_of_day']
+    >>> found = profiler.analyze("prevalence", "examples/tweets.csv", by="type", settings={"measure": "affect"})
+    >>> found.tables["shares"]["group"].unique().tolist()
+    ['bot', 'human']
     """
-    from profiler.analyze.analyses import page_title, save_findings
-    from profiler.read.inputs import Opened
-    from profiler.run.findings import findings_of
+    from profiler.analyze.analyses import analyze_study, page_title, save_findings
+    from profiler.analyze.study import Study
     from profiler.write.tables import TableFolder
 
-    analysis, opened = registry.find(Analysis, name), Opened(input, apart_from=output)
-    settled, folder = settle(analysis.options, settings), TableFolder(output, format, opened.path)
-    opened.check_authors(f"the analysis '{name}'")
-    corpus = opened.corpus if analysis.any_language else opened.corpus.with_post_languages()
-    findings = findings_of(analysis, opened, corpus, {}, settled)
-    save_findings(folder, analysis, findings, page_title(opened))
+    analysis = registry.find(Analysis, name)
+    settled = settle(analysis.options, settings)
+    study = Study(input, output, by, where, model, settled)
+    folder = TableFolder(output, format, study.opened.path)
+    study.select(f"the analysis '{name}'", analysis.needs)
+    findings = analyze_study(analysis, study, settled)
+    save_findings(folder, analysis, findings, page_title(study.opened))
     return findings
 
 
 @protects_inputs
 def report(
-    input: InputLike, output: str | Path | None = None, *, settings: Settings | None = None
+    input: InputLike,
+    output: str | Path | None = None,
+    *,
+    by: str | None = None,
+    where: Names = None,
+    model: str | Path | Model | None = None,
+    settings: Settings | None = None,
 ) -> dict[str, Findings]:
     """An overview, a table of authors and every plugin's analyses by heading, written as one page to `output` if given.
 
-    An analysis that the data cannot support has a note that says why. `settings` are the analyses' options.
+    An analysis that the data cannot support has a note that says why. `settings` are the analyses' options. `by`,
+    `where` and `model` are as for `analyze`.
 
     >>> list(profiler.report("examples/tweets.csv"))[:2]
     ['Overview', 'Authors']
     """
     from profiler.analyze.analyses import page_title, report_sections
-    from profiler.read.inputs import Opened
+    from profiler.analyze.study import Study
     from profiler.write.page import write_page
 
     analyses = [analysis for analysis in registry.declared(Analysis) if analysis.in_report]
     settle([option for analysis in analyses for option in analysis.options], settings)
-    opened = Opened(input, apart_from=output)
-    opened.check_authors("a report")
-    sections = report_sections(opened, analyses, settings)
+    study = Study(input, output, by, where, model, settings or {})
+    study.select("a report")
+    sections = report_sections(study, analyses, settings)
     if output is not None:
-        write_page(Path(output), page_title(opened), sections)
+        write_page(Path(output), page_title(study.opened), sections)
         logger.info("Wrote %s.", output)
     return sections

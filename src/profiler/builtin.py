@@ -1,7 +1,8 @@
-"""What the core itself declares, through the same hook as any plugin: formats, and general systems."""
+"""What the core itself declares, through the same hook as any plugin: formats, general systems and studies."""
 
 from collections.abc import Iterable
 
+from profiler.analyze.studies import STUDIES
 from profiler.models.saved_classes import SAVED
 from profiler.plugins.declarations import Declaration, FeatureSet, Option, System, Writer, hookimpl
 from profiler.read.formats import generic, networks, twitter
@@ -66,6 +67,7 @@ def profiler_declare() -> Iterable[Declaration]:
         LINEAR,
         NGRAM_SVM,
         *FEATURE_SETS,
+        *STUDIES,
         generic.POSTS_TABLE,
         *networks.READERS,
         generic.ACCOUNTS,

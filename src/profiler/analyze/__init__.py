@@ -1,1 +1,5 @@
-"""Analyses and the report. From a corpus and its predictions to tables, charts and one page."""
+"""Analyses, studies and the report. From a corpus and its predictions to tables, charts and one page.
+
+`variables` are the input's columns and the models' targets, and a `study` filters and groups posts by them. `trend`
+and `prevalence` take their `estimates` from those, and `contrast` runs a `regression` on `terms` and other features.
+"""

@@ -1,17 +1,22 @@
-"""Save an analysis's findings, and gather all of them for a report."""
+"""Run an analysis on a study and save its findings, or gather all of them for a report."""
 
 import logging
+from dataclasses import replace
 
+from profiler.analyze.groups import for_each_group
 from profiler.analyze.overview import authors, overview
+from profiler.analyze.study import Study
+from profiler.corpus.corpus import Corpus
 from profiler.errors import Unsupported, listed
-from profiler.models.archive import shipped_model
 from profiler.plugins.declarations import Analysis
 from profiler.plugins.findings import Findings
-from profiler.plugins.options import Settings, among, settle
+from profiler.plugins.options import Settings, among, settle, takes
 from profiler.read.inputs import Opened
+from profiler.run.batches import Tables
 from profiler.run.choice import ready_tasks
 from profiler.run.findings import findings_of
 from profiler.run.prediction import predict
+from profiler.support.ledger import is_own_output
 from profiler.support.protection import check_writable
 from profiler.write.page import write_page
 from profiler.write.tables import TableFolder
@@ -19,14 +24,47 @@ from profiler.write.tables import TableFolder
 logger = logging.getLogger(__name__)
 
 
+def _of_groups(analysis: Analysis, study: Study, corpus: Corpus, predictions: Tables, settings: Settings) -> Findings:
+    """Predictions that it needs are made on the whole corpus, and added to `predictions`."""
+    corpus.require(analysis.needs, f"The analysis '{analysis.name}'")
+    if models := [study.variables.model_for(task) for task in analysis.tasks if task not in predictions]:
+        predictions |= predict(corpus, *models)
+
+    def find(part: Corpus, tables: Tables) -> Findings:
+        return findings_of(analysis, study.opened, part, tables, settings)
+
+    return for_each_group(find, study, corpus, predictions)
+
+
+def _with_notes(findings: Findings, study: Study) -> Findings:
+    return replace(findings, notes=[*study.notes, *study.cautions(), *findings.notes])
+
+
+def analyze_study(analysis: Analysis, study: Study, settings: Settings) -> Findings:
+    """What an analysis finds. One that takes the `study` deals with its groups itself, and any other is run on each."""
+    corpus = study.corpus if analysis.any_language else study.corpus.with_post_languages()
+    if takes(analysis.run, "study"):
+        findings = findings_of(analysis, study.opened, corpus, {}, settings, study=study)
+    else:
+        findings = _with_notes(_of_groups(analysis, study, corpus, {}, settings), study)
+    if (own := study.variables.model) and own.task.name not in (*study.variables.models, *analysis.tasks):
+        targets = listed(target.name for target in own.task.targets)
+        logger.warning("Your model was not used. Name its %s as the measure, or in --by or --where.", targets)
+    return findings
+
+
 def save_findings(folder: TableFolder, analysis: Analysis, findings: Findings, title: str) -> None:
-    """Log an analysis's notes, and write its tables and its page."""
+    """Log an analysis's notes, and write its tables and its page. A sheet that somebody has edited stays."""
     for note in findings.notes:
         logger.info(note)
     if folder.path is None:
         return
     page = folder.path / f"{analysis.name}.html"
     tables = {f"{analysis.name}-{name}": [table] for name, table in findings.tables.items()}
+    for sheet in (folder.path / f"{analysis.name}-{name}.{folder.format}" for name in findings.sheets):
+        if sheet.exists() and not is_own_output(sheet):
+            logger.warning("%s was edited, so it stays as it is. For a new one, give another folder.", sheet)
+            del tables[sheet.stem]
     check_writable(page)
     folder.save(f"analyze {analysis.name}", tables)
     write_page(page, title, {analysis.heading: findings})
@@ -35,17 +73,24 @@ def save_findings(folder: TableFolder, analysis: Analysis, findings: Findings, t
     )
 
 
-def report_sections(opened: Opened, analyses: list[Analysis], settings: Settings | None) -> dict[str, Findings]:
+def report_sections(study: Study, analyses: list[Analysis], settings: Settings | None) -> dict[str, Findings]:
     """The overview, the table of authors and each analysis's findings, by heading. They share their predictions."""
-    corpus = opened.corpus.with_post_languages()
-    models = [model for model in map(shipped_model, ready_tasks()) if not corpus.lacks(model.system.needs)]
+    corpus, own = study.corpus.with_post_languages(), study.variables.model
+    models = [model for model in map(study.variables.model_for, ready_tasks()) if not corpus.lacks(model.system.needs)]
+    models += [own] if own and own not in models else []
     predictions = predict(corpus, *models)
-    by_task = {model.task: predictions[model.task.name] for model in models}
-    sections = {"Overview": overview(corpus), "Authors": authors(corpus, by_task)}
+
+    def table_of_authors(part: Corpus, tables: Tables) -> Findings:
+        return authors(part, {model.task: tables[model.task.name] for model in models})
+
+    sections = {
+        "Overview": _with_notes(for_each_group(lambda part, _: overview(part), study, corpus, {}), study),
+        "Authors": for_each_group(table_of_authors, study, corpus, predictions),
+    }
     for analysis in analyses:
         settled = settle(analysis.options, among(analysis.options, settings))
         try:
-            sections[analysis.heading] = findings_of(analysis, opened, corpus, predictions, settled)
+            sections[analysis.heading] = _of_groups(analysis, study, corpus, predictions, settled)
         except Unsupported as lack:
             sections[analysis.heading] = Findings(notes=[str(lack)])
     return sections

@@ -94,6 +94,13 @@ settings = click.option(
     metavar="KEY=VALUE",
     help="Set an option that `profiler plugins` lists.",
 )
+selection = _all(
+    click.option("--by", metavar="COLUMN", help="Group by a column, a model's target or a condition."),
+    click.option(
+        "--where", multiple=True, metavar="CONDITION", help="Keep some posts, as in type=human or 'text~vaccin*'."
+    ),
+    click.option("--model", type=PATH, help="A model from `profiler train`, whose targets can then be named."),
+)
 task_or_target = _all(
     task,
     click.option("--target", multiple=True, metavar="COLUMN", help="Your own label columns, in place of a task."),

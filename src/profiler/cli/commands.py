@@ -158,15 +158,18 @@ def convert(**arguments: Any) -> None:
 @shared.reads()
 @shared.writes("The folder for the tables and the page of charts.")
 @click.option("--format", default="csv", metavar="csv|jsonl|parquet|xlsx", help="The format of the tables.")
+@shared.selection
 @shared.settings
 def analyze(**arguments: Any) -> None:
-    """Run a plugin's analysis."""
+    """Run a study (trend, contrast or prevalence), or a plugin's analysis."""
+    process.predicting()
     profiler.analyze(**arguments)
 
 
 @cli.command()
 @shared.reads()
 @shared.writes("The HTML file to write.")
+@shared.selection
 @shared.settings
 def report(**arguments: Any) -> None:
     """Write one offline page: an overview, the authors and every analysis."""

@@ -12,11 +12,16 @@ from profiler.run.prediction import predict
 
 
 def findings_of(
-    analysis: Analysis, opened: Opened, corpus: Corpus, predictions: dict[str, pd.DataFrame], settings: Settings
+    analysis: Analysis,
+    opened: Opened,
+    corpus: Corpus,
+    predictions: dict[str, pd.DataFrame],
+    settings: Settings,
+    **offered: object,
 ) -> Findings:
     """What an analysis finds. Shipped models' tables that it needs, and `predictions` lacks, are added to that."""
     corpus.require(analysis.needs, f"The analysis '{analysis.name}'")
-    predictions |= predict(corpus, *(shipped_model(task) for task in analysis.tasks if task not in predictions))
-    return call(
-        analysis.run, corpus, predictions, **{**settings, "settings": settings, "date_order": opened.input.date_order}
-    )
+    if models := [shipped_model(task) for task in analysis.tasks if task not in predictions]:
+        predictions |= predict(corpus, *models)
+    offered |= {"settings": settings, "date_order": opened.input.date_order}
+    return call(analysis.run, corpus, predictions, **{**settings, **offered})

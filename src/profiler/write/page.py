@@ -16,11 +16,11 @@ from profiler.plugins.findings import Findings
 from profiler.support.files import write_text
 
 MOST_ROWS = 20_000
-_COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c8c8c"]  # Okabe and Ito's
+COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c8c8c"]  # Okabe and Ito's
 _AXIS = {"automargin": True, "title": {"standoff": 8}}
 _TEMPLATE = {
     "layout": {
-        "colorway": _COLOURS,
+        "colorway": COLOURS,
         "font": {"family": "system-ui, sans-serif"},
         "margin": {"t": 30, "r": 20, "b": 50},
         "xaxis": _AXIS,
