@@ -91,36 +91,42 @@ class Model:
         thin = (reasons == TOO_LITTLE_TEXT) & np.isin(np.arange(len(examples)), table.index) & self.abstains
         types = {target.name: _TYPES[target.kind] for target in self.task.targets}
         scores = [f"{target.name}:{label}" for target in self.task.targets for label in target.labels]
-        columns = dict.fromkeys([*types, "reason", WITHHELD, UNDECIDED, *scores, *table.columns])
-        table = table.reindex(range(len(examples)), columns=list(columns))
-        table[WITHHELD] = np.where(pd.isna(reasons), table[WITHHELD].to_numpy(object), None)
-        table[UNDECIDED] = np.where(pd.isna(reasons), table["reason"].notna() & table[UNDECIDED].eq(True), thin)
-        table["reason"] = np.where(pd.isna(reasons), table["reason"].to_numpy(object), reasons)
-        if self.task.unit == "author" and POSTS not in table:
-            table[POSTS] = examples.sizes
-        return pd.concat([examples.table, table.astype(types | {"reason": "str"}).round(DECIMALS)], axis=1)
+        names = dict.fromkeys([*types, "reason", WITHHELD, UNDECIDED, *scores, *table.columns.tolist()])
+        columns = _columns(table.reindex(range(len(examples)), columns=list(names)))
+        judged, said = pd.isna(reasons), columns["reason"].to_numpy(object)
+        columns[WITHHELD] = pd.Series(np.where(judged, columns[WITHHELD].to_numpy(object), None), dtype=object)
+        columns[UNDECIDED] = pd.Series(np.where(judged, pd.notna(said) & columns[UNDECIDED].eq(True), thin))
+        columns["reason"] = pd.Series(np.where(judged, said, reasons), dtype="str")
+        columns |= {name: columns[name].astype(kind) for name, kind in types.items()}
+        if self.task.unit == "author" and POSTS not in columns:
+            columns[POSTS] = pd.Series(examples.sizes)
+        return pd.concat([examples.table, pd.DataFrame(columns).round(DECIMALS)], axis=1)
 
     def withhold(self, proposed: pd.DataFrame, *, decide: bool = False) -> pd.DataFrame:
         """Null for a target wherever there is a reason, and for its scores unless it is only undecided.
 
         With `decide`, an undecided target has its likeliest label and no reason.
         """
-        table, undecided = _without_notes(proposed), proposed[UNDECIDED]
+        columns, undecided = _without_notes(proposed), proposed[UNDECIDED].to_numpy()
         if decide:
-            table["reason"] = table["reason"].mask(undecided)
-        about_all = table["reason"].notna() & proposed[WITHHELD].isna()
+            decided = undecided & proposed[[target.name for target in self.task.targets]].notna().all(axis=1)
+            columns["reason"] = columns["reason"].mask(decided)
+        reasoned, about = columns["reason"].notna().to_numpy(), proposed[WITHHELD].to_numpy(object)
+        about_all = reasoned & pd.isna(about)
+        nulls = {"explanation": about_all & ~undecided} if "explanation" in columns else {}
         for target in self.task.targets:
-            doubted = about_all | (table["reason"].notna() & (proposed[WITHHELD] == target.name))
-            table.loc[doubted, target.name] = np.nan
-            table.loc[doubted & ~undecided, [f"{target.name}:{label}" for label in target.labels]] = np.nan
-        if "explanation" in table:
-            table.loc[about_all & ~undecided, "explanation"] = None
-        return table
+            nulls[target.name] = about_all | (reasoned & (about == target.name))
+            nulls |= {f"{target.name}:{label}": nulls[target.name] & ~undecided for label in target.labels}
+        for name, rows in nulls.items():
+            if rows.any():
+                columns[name] = columns[name].mask(rows, None if name == "explanation" else np.nan)
+        return pd.DataFrame(columns)
 
     def guess(self, proposed: pd.DataFrame) -> pd.DataFrame:
         """A value for every target, as PAN wants: the system's whatever the reason, or else the `fallback`."""
-        table = _without_notes(as_trained(proposed)).fillna(self.fallback)
-        return table.assign(reason=table["reason"].mask(proposed[UNDECIDED]))
+        columns = _without_notes(as_trained(proposed))
+        columns |= {name: columns[name].fillna(value) for name, value in self.fallback.items()}
+        return pd.DataFrame(columns | {"reason": columns["reason"].mask(proposed[UNDECIDED].to_numpy())})
 
     def _route(self, lang: pd.Series, usable: Array) -> Iterator[tuple[Part, Array]]:
         for name, part in self.parts.items():
@@ -150,12 +156,21 @@ class Model:
 
 def as_trained(proposed: pd.DataFrame) -> pd.DataFrame:
     """What a model proposed, with the answers for a test set of its training corpus in place of those for any input."""
-    names = [name for name in proposed if name.startswith(AS_TRAINED)]
-    return proposed.assign(**{name.removeprefix(AS_TRAINED): proposed[name] for name in names})
+    columns = _columns(proposed)
+    better = {name.removeprefix(AS_TRAINED): each for name, each in columns.items() if name.startswith(AS_TRAINED)}
+    return pd.DataFrame(columns | better, copy=False)
 
 
-def _without_notes(proposed: pd.DataFrame) -> pd.DataFrame:
-    return proposed.drop(columns=[WITHHELD, UNDECIDED, *(name for name in proposed if name.startswith(AS_TRAINED))])
+def _columns(table: pd.DataFrame) -> dict[str, pd.Series]:
+    """On a small batch, changing these and making one table of them is several times faster than changing a table."""
+    return dict(table.items())
+
+
+def _without_notes(proposed: pd.DataFrame) -> dict[str, pd.Series]:
+    columns = _columns(proposed).items()
+    return {
+        name: each for name, each in columns if name not in (WITHHELD, UNDECIDED) and not name.startswith(AS_TRAINED)
+    }
 
 
 def _taken(examples: Examples, rows: bytes) -> Examples:
