@@ -1,7 +1,7 @@
 """Measure the recipe of the shipped bot-gender model, on authors that no step of its training saw.
 
 It trains once for each fold. Every fit leaves out PAN 2019's dev split, and its fold of every other source's authors.
-With --sources, it also trains without each source in turn.
+With --sources, it also trains without whole sources.
 """
 
 import argparse
@@ -23,7 +23,8 @@ from bot_gender_model import train
 FOLDS = 4
 LENGTHS = 1, 2, 5, 10, 20, 100
 MOST_DRAWS = 10
-SOURCES = "reddit", "crowdflower", "congress", "pan17", "bot-or-not-fr", "bot-or-not", "chirper"
+# The sources that a pattern matches are left out together.
+SOURCES = "reddit", "crowdflower", "reddit|crowdflower|congress", "pan17|bot-or-not-fr|chirper"
 MENTION_OR_LINK = r"@\w+|https?://\S+"
 
 
@@ -123,10 +124,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="The folder with pan19, editions, wild, streams and labelled.")
     parser.add_argument("--folds", type=int, default=FOLDS, help=f"How many of the {FOLDS} folds to run.")
-    parser.add_argument("--sources", nargs="*", choices=SOURCES, help="Those to leave out in turn; with none, each.")
+    parser.add_argument("--sources", nargs="*", help=f"Patterns of sources to leave out; with none, {SOURCES}.")
     arguments = parser.parse_args()
     logging.disable(logging.WARNING)
-    everyone, strangers = read_corpora(arguments.corpora), never_trained_on(arguments.corpora)
+    everyone = read_corpora(arguments.corpora)
+    strangers = [never_trained_on(arguments.corpora)] if arguments.folds else []
     authors = everyone.authors
     dev, pan19 = authors["dev"], authors["source"].str.match("pan19")
     found = []
@@ -134,11 +136,11 @@ def main() -> None:
     for _, rows in folds[: arguments.folds]:
         held_out = np.isin(np.arange(len(authors)), rows) & ~pan19
         model = train(everyone.where(~dev & ~held_out))
-        found.append(measure(model, together([everyone.where(dev | held_out), strangers])))
+        found.append(measure(model, together([everyone.where(dev | held_out), *strangers])))
     if found:
         report(pd.concat(found, ignore_index=True))
     for source in [] if arguments.sources is None else arguments.sources or SOURCES:
-        held_out = authors["source"].str.startswith(source)
+        held_out = authors["source"].str.match(source)
         table = predict(train(everyone.where(~dev & ~held_out)), everyone.where(dev | held_out))
         show(f"Trained without {source}", table.groupby("source").apply(type_row))
 

@@ -17,8 +17,15 @@ from profiler_bot_gender.timelines import Timelines
 # `type` has been measured in each of these. Gender, and any word, is learned only in the first two.
 LANGUAGES = "en", "es", "fr", "it", "nl"
 # How much an author of each source counts, and how many excerpts are drawn of them. Others have 1 and 1.
-EMPHASIS = {"pan17": (0.3, 0.6), "crowdflower": (0.3, 0.1), "bot-or-not": (4, 4), "chirper": (3, 3), "reddit$": (4, 4)}
-EMPHASIS |= {"conference": (0.3, 0.3)}
+EMPHASIS = {
+    "pan17": (0.35, 0.6),
+    "crowdflower": (0.3, 0.1),
+    "conference": (0.3, 0.3),
+    "bot-or-not": (4, 4),
+    "chirper": (3, 3),
+    "reddit$": (4, 4),
+    "prose": (2, 2),
+}
 PEERS = "bot-or-not|chirper|reddit|prose"
 SCHEDULED_BOTS, UNSCHEDULED_BOTS = 100, 200
 
@@ -37,7 +44,7 @@ def mix_of(authors: pd.DataFrame, langs: pd.Series) -> Mix:
         authors["type"].eq("bot").to_numpy(bool) & ~of("pan19"),
         ~langs.fillna("en").isin(LANGUAGES[:2]),
     )
-    return Mix(alone.groups, weights, draws, of("pan19"), generated, of(PEERS), wordless.to_numpy())
+    return Mix(alone.groups, weights, draws, of("pan19"), generated, of(PEERS), wordless.to_numpy(), spares=7)
 
 
 def with_simulated_times(accounts: Accounts) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from profiler import ByAuthor, Evaluator, FeatureSet, Option, PanFormat, System,
 TYPE = Target("type", ("bot", "human"))
 GENDER = Target("gender", ("bot", "female", "male"))
 MIN_TOKENS = 10
+ENOUGH_POSTS = 25  # So many reposts and nothing else still show whether an account is a bot.
 BOT_SHARE = 0.2
 
 TASK = Task(
@@ -22,7 +23,7 @@ TASK = Task(
     ),
     default_system="stack",
     min_tokens=MIN_TOKENS,
-    enough_posts=25,  # So many reposts and nothing else still show whether an account is a bot.
+    enough_posts=ENOUGH_POSTS,
     pan=PanFormat(default=True),
     description="Bot or human, and a human's gender (PAN 2019)",
 )

@@ -1,18 +1,22 @@
-"""When there is enough evidence for a label: of those given for so much text, four in five are to be right."""
+"""When there is enough evidence for a label: of those given for so many posts, four in five are to be right."""
 
 import numpy as np
 
-from profiler import Array, Portable
+from profiler import Array, Portable, sigmoid
 
 # With few posts most scores lie near the threshold, so it has to be high. With many, few do.
 TYPE_POSTS, TYPE_CHANCES = (1, 4, 20), (0.8, 0.7, 0.5)
-TOKENS_KNOTS = np.array([12, 25, 50, 100, 200, 500, 1500])
-BAND = 1.6  # A knot's thresholds are learned from documents with up to this factor more or fewer tokens.
 RIGHT = 0.8  # Of each label.
-# Of both labels together, at each knot. It leaves room for people unlike those in training, who differ most in a post.
-RIGHT_OVERALL = 0.87, 0.87, 0.86, 0.85, 0.85, 0.83, 0.82
+# By posts, of both labels together. It leaves room for people unlike those in training, who differ most in a post.
+RIGHT_OVERALL = {1: 0.88, 2: 0.86, 3: 0.86, 5: 0.85, 10: 0.85, 20: 0.84, 50: 0.83, 100: 0.82}
+BAND = 1.45  # Each pair of thresholds is learned from documents with up to this factor more or fewer posts.
 FEWEST_LABELS = 30
-LEAST_LOG_ODDS = 0.1
+LEAST_LOG_ODDS, NEVER = 0.1, 100.0
+
+
+def chance_of_bot(log_ratio: Array, bot_share: float) -> Array:
+    """From the log of the likelihood ratio, where this share of all accounts are bots."""
+    return sigmoid(log_ratio + np.log(bot_share / (1 - bot_share)))
 
 
 def type_is_sure(bot: Array, posts: Array) -> Array:
@@ -34,26 +38,30 @@ def _thresholds(log_odds: Array, female: Array, overall: float) -> tuple[float, 
         thresholds.append(np.interp(shares, labelled, towards[order]))
         accuracies.append(np.interp(shares, labelled, np.cumsum((weights * right)[order])) / shares)
     enough = np.flatnonzero((np.min(accuracies, axis=0) >= RIGHT) & (np.mean(accuracies, axis=0) >= overall))
-    found = np.array(thresholds)[:, enough[-1]] if len(enough) else np.maximum(np.array(thresholds)[:, 0], usual)
-    return max(found[0], LEAST_LOG_ODDS), max(found[1], LEAST_LOG_ODDS)
+    if not len(enough):  # Labels are so rare that their accuracy is too noisy to go by, so the scores decide.
+        enough = np.flatnonzero(np.min(thresholds, axis=0) >= usual)
+    if not len(enough):
+        return NEVER, NEVER
+    above, below = np.maximum(np.array(thresholds)[:, enough[-1]], LEAST_LOG_ODDS)
+    return above, below
 
 
-class GenderThresholds(Portable, version=1, fields="tokens female male"):
-    """The log-odds that each label needs, by the amount of text.
+class GenderThresholds(Portable, version=1, fields="posts female male"):
+    """The log-odds that each label needs, by the number of posts.
 
     A few posts more often show plainly that a woman wrote them than that a man did. One threshold for both would make
     any group of such authors look mostly female.
     """
 
-    def __init__(self, log_odds: Array, female: Array, tokens: Array) -> None:
-        self.tokens = TOKENS_KNOTS
-        bands = [(tokens > knot / BAND) & (tokens < knot * BAND) for knot in self.tokens]
-        found = [
-            _thresholds(log_odds[band], female[band], right) for band, right in zip(bands, RIGHT_OVERALL, strict=True)
-        ]
+    def __init__(self, log_odds: Array, female: Array, posts: Array) -> None:
+        found = []
+        for knot, right in RIGHT_OVERALL.items():
+            band = (posts > knot / BAND) & (posts < knot * BAND)
+            found.append(_thresholds(log_odds[band], female[band], right))
+        self.posts = np.array(list(RIGHT_OVERALL))
         self.female, self.male = np.array(found).T.copy()
 
-    def margins(self, tokens: Array) -> tuple[Array, Array]:
-        """For authors with so many tokens: how far above zero `female` starts, and how far below it `male`."""
-        logs, knots = np.log(np.maximum(tokens, 1)), np.log(self.tokens)
+    def margins(self, posts: Array) -> tuple[Array, Array]:
+        """For authors with so many posts: how far above zero `female` starts, and how far below it `male`."""
+        logs, knots = np.log(np.maximum(posts, 1)), np.log(self.posts)
         return np.interp(logs, knots, self.female), np.interp(logs, knots, self.male)

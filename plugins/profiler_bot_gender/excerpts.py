@@ -12,8 +12,8 @@ from profiler import Array, Documents, Kind, owners_of, take_spans
 PIECE = 100
 LONG_TOKENS = 24
 # A short excerpt's length is drawn evenly between these on a log scale, and rounded.
-SHORT_POSTS, FEW_POSTS = (0.7, 60), (0.7, 12)
-JOINED_POSTS = 2, 12
+SHORT_POSTS, FEW_POSTS = (0.7, 60), (0.6, 8)
+JOINED_POSTS = 2, 20
 
 
 class Cut(NamedTuple):
@@ -47,7 +47,8 @@ CUTS = (
     Cut("own", 0.25, without=_CLEANED),
     Cut("own", 0.15, without=(Kind.MENTION,)),
     Cut("own", 0.2, without=_PROSE),
-    Cut("own", 0.15, without=_PROSE, joined=True),
+    Cut("own", 0.1, without=_PROSE, joined=True),
+    Cut("own", 0.08, without=(Kind.MENTION, Kind.HASHTAG), joined=True),
     Cut("tagged", 0.4),
     Cut("reposts", 0.3, short=True),
     Cut("all", 1.5, short=True),
@@ -57,7 +58,7 @@ CUTS = (
     Cut("own", 0.3, short=True, without=_CLEANED),
     Cut("roots", 0.2, short=True, without=_PROSE),
     Cut("own", 0.15, short=True, without=_PROSE, joined=True),
-    Cut("all", 5, short=True, spare=True),
+    Cut("all", 3, short=True, spare=True),
 )
 
 
@@ -142,15 +143,15 @@ def _joined(stripped: Documents, random: np.random.Generator) -> Documents:
     return replace(stripped.where(firsts), ends=stripped.ends[np.roll(firsts, -1)])
 
 
-def excerpts(documents: Documents, shares: Array, people: Array) -> Iterator[tuple[Cut, Documents, Array]]:
+def excerpts(documents: Documents, shares: Array, spares: Array) -> Iterator[tuple[Cut, Documents, Array]]:
     """For each of `CUTS`, excerpts and the document that each came from. `shares` scales each document's rate.
 
-    In most of these states people look more like bots, so a model has to see both in each. Spare excerpts are
-    drawn only from the mask `people`.
+    In most of these states people look more like bots, so a model has to see both in each. `spares` scales
+    the rate of spare excerpts further.
     """
     random = np.random.default_rng(0)
     for cut in CUTS:
-        draws = (shares * cut.rate * (people | (not cut.spare)) + random.random(len(documents))).astype(np.int64)
+        draws = (shares * cut.rate * (spares if cut.spare else 1) + random.random(len(documents))).astype(np.int64)
         sources = np.repeat(np.arange(len(documents)), draws)
         parts = _chosen(documents.take(sources), cut.posts, random)
         if cut.short:

@@ -8,7 +8,7 @@ from profiler_bot_gender import GENDER, MIN_TOKENS, TYPE
 from profiler_bot_gender.leanings import split_cues
 from profiler_bot_gender.levels import FirstLevel, TwoLevels, by_author
 from profiler_bot_gender.timelines import Described
-from profiler_bot_gender.two_stage import NO_GENDER, predictions
+from profiler_bot_gender.two_stage import NO_GENDER, answers
 
 
 class FirstStack(TwoLevels, version=1, fields="trees_ ngrams_ bot_ female_"):
@@ -38,6 +38,6 @@ class FirstStack(TwoLevels, version=1, fields="trees_ ngrams_ bot_ female_"):
         """Both targets with their scores. The pieces of a long timeline are averaged as log-odds."""
         found = [np.column_stack([*self.second_level(each, self.first_level(each)), each.tokens]) for each in languages]
         (bot, female, tokens), pieces = by_author(languages, found)
-        table = predictions(sigmoid(bot / pieces), sigmoid(female / pieces))
+        table = pd.DataFrame(answers(sigmoid(bot / pieces), sigmoid(female / pieces)))
         silent = (tokens < MIN_TOKENS) & (table[TYPE.name] == "human")
         return table.join(pd.DataFrame({"reason": NO_GENDER, "withheld": GENDER.name}, table.index[silent]))

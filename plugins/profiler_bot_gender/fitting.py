@@ -4,20 +4,21 @@ import numpy as np
 import pandas as pd
 
 from profiler import Array, Linear, ProfilerError, grouped_folds, held_out_scores
-from profiler_bot_gender import TYPE
-from profiler_bot_gender.deciding import GenderThresholds
+from profiler_bot_gender import BOT_SHARE, MIN_TOKENS, TYPE
+from profiler_bot_gender.deciding import GenderThresholds, chance_of_bot, type_is_sure
 from profiler_bot_gender.excerpts import WHOLE
 from profiler_bot_gender.leanings import Leanings, gender_cues
 from profiler_bot_gender.members import Members, kind_weights, row_table
 from profiler_bot_gender.stack import Stack
 from profiler_bot_gender.timelines import Training
-from profiler_bot_gender.weighing import BENCHMARK, FEMALE_RATIO, HABITS, bot_inputs, gender_inputs
+from profiler_bot_gender.weighing import BENCHMARK, FEMALE_RATIO, HABITS, SCRIPTED, bot_inputs, bot_ratio, gender_inputs
 
-FOLDS = 4
+FOLDS = 3
 WHOLE_WEIGHT, UNUSUAL_WEIGHT = 4.0, 0.3  # In calibration, of a whole timeline and an unusual excerpt, against others.
 FEED_LOG_ODDS, FEED_LINKS = 2.0, 0.6
 LENGTHS = 2, 4, 8, 16, 50  # The classes are balanced within each of the bands of posts that these divide.
 FEWEST_TIMED = 20
+OTHER_CORPORA_WEIGHT = 0.5  # In calibrating gender. They are older than the benchmark, and have no reposts.
 
 
 def _weigher(inputs: Array, y: Array, weights: Array, posts: Array, offset: bool = False) -> Linear:
@@ -32,24 +33,27 @@ def _weigher(inputs: Array, y: Array, weights: Array, posts: Array, offset: bool
 
 def _held_out(members: Members) -> list[Array]:
     """Each document's scores from members that saw none of its group: of trees, wordless trees, and n-grams."""
-    rows, kinds = members.rows, members.kinds
+    rows, width = members.rows, len(members.kinds) + 1
 
     def score(train: Array, test: Array) -> Array:
         chosen = np.isin(np.arange(len(rows)), train)
-        ensembles = [members.trees(chosen, kind) for kind in kinds]
-        trees = [each(read[test]) for read in (members.measures, members.forms) for each in ensembles]
+        ensembles = members.trees(chosen)
+        trees = [each(members.measures[test]) for each in ensembles]
+        trees += [each(members.forms[test]) for each in ensembles] if rows["wordless"].any() else trees
         return np.column_stack([*trees, members.linear(chosen)(members.ngrams[test])])
 
     strata = rows.groupby(["lang", "wordless", "benchmark", "peers", "bot", "female"]).ngroup().to_numpy()
     folds = grouped_folds(rows["groups"].to_numpy(), strata, FOLDS)
-    scores = held_out_scores(score, folds, (len(rows), 2 * len(kinds) + FEMALE_RATIO + 1))
-    return np.split(scores, [len(kinds), 2 * len(kinds)], axis=1)
+    scores = held_out_scores(score, folds, (len(rows), 2 * width + FEMALE_RATIO + 1))
+    return np.split(scores, [width, 2 * width], axis=1)
 
 
 def _bot_stages(rows: pd.DataFrame, kinds: list[int], trees: Array, ngrams: Array | None) -> list[Linear]:
     """A stage for each kind of bot. Without `ngrams`, they are for languages whose words were not learned."""
     posts, bot = rows["posts"].to_numpy(), rows["bot"].to_numpy()
-    shares = np.select([rows["whole"], rows["typical"] | rows["short"]], [WHOLE_WEIGHT, 1], UNUSUAL_WEIGHT)
+    shares = np.select(
+        [rows["whole"], rows["typical"] | rows["short"] | rows["stripped"]], [WHOLE_WEIGHT, 1], UNUSUAL_WEIGHT
+    )
     shares *= ~rows["wordless"].to_numpy() | (ngrams is None)
     stages = []
     for kind in kinds:
@@ -84,13 +88,17 @@ def _gender_stage(rows: pd.DataFrame, cues: pd.DataFrame, ngrams: Array) -> tupl
     posts, tokens = rows["posts"].to_numpy(), rows["tokens"].to_numpy()
     usual = known & rows["typical"].to_numpy()
     leanings = Leanings(cues[known & rows["whole"].to_numpy()])
-    inputs = gender_inputs(ngrams, gender_cues(cues, leanings).to_numpy(), leanings, posts, tokens)
+    inputs = gender_inputs(
+        ngrams, gender_cues(cues, leanings).to_numpy(), leanings, posts, cues["reposts"].to_numpy(), tokens
+    )
     weights = known * np.where(
         rows["whole"], WHOLE_WEIGHT * rows["draws"] * rows["piece"], np.where(usual, 1, UNUSUAL_WEIGHT)
     )
+    weights *= np.where(rows["benchmark"], 1, OTHER_CORPORA_WEIGHT)
+    weights /= np.where(rows["spare"], rows["spares"], 1)
     stage = _weigher(inputs, female, weights, posts)
-    amounts = rows["amount"].to_numpy()[usual]
-    return leanings, stage, GenderThresholds(stage(inputs[usual])[:, 0], female[usual], amounts)
+    log_odds = stage(inputs)[:, 0] * (rows["plainly_human"].to_numpy() & (tokens >= MIN_TOKENS))
+    return leanings, stage, GenderThresholds(log_odds[usual], female[usual], posts[usual])
 
 
 def fit_stack(stack: Stack, training: Training, truth: pd.DataFrame) -> None:
@@ -101,11 +109,14 @@ def fit_stack(stack: Stack, training: Training, truth: pd.DataFrame) -> None:
     rows = row_table(training, truth)
     members, everyone = Members.of(training, rows), np.ones(len(rows), bool)
     trees, wordless_trees, ngrams = _held_out(members)
-    stack.trees_ = [members.trees(everyone, kind) for kind in members.kinds]
+    stack.trees_ = members.trees(everyone)
     stack.ngrams_ = members.by_block(members.linear(everyone))
     stack.bots_ = _bot_stages(rows, members.kinds, trees, ngrams)
     stack.wordless_bots_ = _bot_stages(rows, members.kinds, wordless_trees, None)
     stack.rhythm_ = _rhythm_stage(training, rows)
+    posts = rows["posts"].to_numpy()
+    bot = chance_of_bot(bot_ratio(stack.bots_, SCRIPTED, trees, ngrams, posts, rows[HABITS].to_numpy()), BOT_SHARE)
+    rows["plainly_human"] = (bot < 0.5) & type_is_sure(bot, posts)  # Only they get a gender, and more are women.
     stack.leanings_, stack.female_, stack.thresholds_ = {}, {}, {}
     for lang in rows["lang"].unique():
         chosen = rows["lang"].eq(lang).to_numpy()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, hstack, vstack
-from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 
 from profiler import Array, Linear, Trees, without_empty_columns
 from profiler_bot_gender import GENDER, TYPE
@@ -21,13 +21,15 @@ NGRAM_SETTINGS = {
     FEMALE: ((0.85, 0.3, 0.4), 1.0),
 }
 # For each kind of bot, the number of trees and of their leaves.
-TREE_SETTINGS = {BENCHMARK: (300, 8), SCRIPTED: (250, 12), GENERATED: (120, 10)}
-TREE_WEIGHTS = 1.5, 0.4  # Of a whole timeline, and of a few posts, against a long excerpt.
+TREE_SETTINGS = {BENCHMARK: (200, 8), SCRIPTED: (200, 12), GENERATED: (120, 10)}
+FOREST_TREES = 50
+TREE_WEIGHTS = 1.0, 0.3  # Of a whole timeline, and of a few posts, against a long excerpt.
 WORDLESS_SHARE = 0.2  # Of the documents that trees see, so that they can do without the word lists.
 # Where posts are long or have no mentions and links, scripts that write like those on Twitter are rarer than people.
-STRIPPED_BOT_WEIGHT, JOINED_BOT_WEIGHT = 0.6, 0.2
+STRIPPED_BOT_WEIGHT, JOINED_BOT_WEIGHT = 0.6, 0.05
 OTHER_PEOPLE_WEIGHT = 0.2  # Against generated bots, of people who are not their peers.
 PERSON_PIECES = 3  # For gender, an account that was cut into many authors counts as this many.
+PEOPLE_PER_COUNT = 4000
 ROUNDING = 2.0**-9  # Of the n-grams' weights, so that a model file compresses well.
 
 
@@ -38,7 +40,7 @@ def row_table(training: Training, truth: pd.DataFrame) -> pd.DataFrame:
         about = {"author": part.rows, "lang": part.lang, "posts": part.documents.sizes, "tokens": part.tokens}
         about |= {name: part.statistics[name].to_numpy() for name in HABITS}
         state = {"whole": cut is WHOLE, "short": cut.short, "stripped": bool(cut.without), "joined": cut.joined}
-        about["amount"], state["spare"] = part.amounts, cut.spare
+        state["spare"] = cut.spare
         state["by_keyword"] = cut.posts in ("tagged", "reposts")
         state["typical"] = cut.posts in ("all", "own") and not cut.without
         tables.append(pd.DataFrame(about | state))
@@ -101,29 +103,36 @@ class Members:
         """The kinds of bot that there are examples of."""
         return [BENCHMARK, SCRIPTED, GENERATED] if self.rows["generated"].any() else [BENCHMARK, SCRIPTED]
 
-    def trees(self, chosen: Array, kind: int) -> Trees:
-        """Boosted trees for one kind of bot, from the documents in a mask."""
-        weights, bot = kind_weights(self.rows, kind) * chosen, self.rows["bot"].to_numpy()
+    def trees(self, chosen: Array) -> list[Trees]:
+        """From the documents in a mask: boosted trees for each kind of bot, and last the `FOREST`."""
+        ensembles = []
+        for kind in self.kinds:
+            measures, bot = self._drawn(chosen, kind)
+            rounds, leaves = TREE_SETTINGS[kind]
+            boosting = HistGradientBoostingClassifier(
+                max_iter=rounds,
+                learning_rate=0.12,
+                max_leaf_nodes=leaves,
+                max_features=0.1,
+                max_bins=63,
+                min_samples_leaf=int(np.clip(len(bot) // 100, 2, 30)),
+                early_stopping=False,
+                random_state=0,
+            )
+            ensembles.append(Trees.of_boosting(boosting.fit(measures, bot)))
+        forest = ExtraTreesClassifier(FOREST_TREES, min_samples_leaf=4, max_features=0.12, random_state=0)
+        return [*ensembles, Trees.of_forest(forest.fit(*self._drawn(chosen, BENCHMARK)))]
+
+    def _drawn(self, chosen: Array, kind: int) -> tuple[Array, Array]:
+        """Measures and labels, drawn by their weights: given as weights, those make binning many times slower."""
+        rows, random = self.rows, np.random.default_rng(kind)
+        weights = kind_weights(rows, kind) * chosen
         if kind != GENERATED:
-            weights *= np.select([self.rows["whole"], self.rows["short"] | self.rows["by_keyword"]], TREE_WEIGHTS, 1)
-        random = np.random.default_rng(kind)
-        # Rows are drawn by their weights: given as weights, they make scikit-learn's binning many times slower.
-        draws = (weights if weights.sum() > 1000 else weights > 0) + random.random(len(bot))
-        kept = np.repeat(np.arange(len(bot)), draws.astype(np.int64))
-        wordless = random.random(len(kept)) < WORDLESS_SHARE * self.rows["wordless"].any()
-        rounds, leaves = TREE_SETTINGS[kind]
-        boosting = HistGradientBoostingClassifier(
-            max_iter=rounds,
-            learning_rate=0.11,
-            max_leaf_nodes=leaves,
-            max_features=0.1,
-            max_bins=63,
-            min_samples_leaf=int(np.clip(len(kept) // 100, 2, 30)),
-            early_stopping=False,
-            random_state=0,
-        )
-        measures = np.where(wordless[:, None], self.forms[kept], self.measures[kept])
-        return Trees.of_boosting(boosting.fit(measures, bot[kept]))
+            weights *= np.select([rows["whole"], rows["short"] | rows["by_keyword"]], TREE_WEIGHTS, 1)
+        draws = (weights if weights.sum() > 1000 else weights > 0) + random.random(len(rows))
+        kept = np.repeat(np.arange(len(rows)), draws.astype(np.int64))
+        wordless = random.random(len(kept)) < WORDLESS_SHARE * rows["wordless"].any()
+        return np.where(wordless[:, None], self.forms[kept], self.measures[kept]), rows["bot"].to_numpy()[kept]
 
     def linear(self, chosen: Array) -> Linear:
         """The n-gram model with every output, for the columns of `ngrams`, from the documents in a mask."""
@@ -162,4 +171,7 @@ class Members:
         scale = self._scale(FEMALE)
         women, men = ((self.ngrams.T @ (weights * side).astype(np.float32)) * scale for side in (female, ~female))
         men *= women.sum() / max(men.sum(), 1e-9)
-        return np.log((women + 1) / (men + 1)) * scale, 0.0
+        smoothing = (
+            max(weights.sum(), 1) / PEOPLE_PER_COUNT
+        )  # So that the folds' scores have the size of the last fit's.
+        return np.log((women + smoothing) / (men + smoothing)) * scale, 0.0

@@ -21,6 +21,7 @@ class Mix:
         generated: They are bots that write with a language model.
         peers: They are of a small corpus of such bots, or of people who might be taken for them.
         wordless: Their language has too few authors to learn its words from.
+        spares: Not an array: how many times the usual number of spare excerpts to draw. More give finer thresholds.
     """
 
     groups: Array
@@ -30,6 +31,7 @@ class Mix:
     generated: Array
     peers: Array
     wordless: Array
+    spares: float = 1.0
 
     @classmethod
     def of_one_corpus(cls, groups: Array) -> "Mix":

@@ -17,6 +17,8 @@ def rhythm(documents: Documents) -> pd.DataFrame:
     """`NAMES`, each from 0 to 1, for each document. NaN where times are missing, few, close together or only dates."""
     times, size = documents.column("created_at"), len(documents)
     known = times.notna().to_numpy()
+    if not known.any():
+        return pd.DataFrame(np.full((size, len(NAMES)), np.nan), columns=NAMES)
     owners, minutes = documents.owners[known], times[known].to_numpy("datetime64[m]").astype(np.int64)
     order = np.lexsort((minutes, owners))
     owners, minutes = owners[order], minutes[order]

@@ -1,23 +1,22 @@
 """The default system's classifier: trees and n-gram models for each kind of bot and for gender, calibrated."""
 
+from functools import partial
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from profiler import Array, Linear, ProfilerError, Trees, sigmoid
-from profiler_bot_gender import BOT_SHARE, GENDER, MIN_TOKENS, TYPE
-from profiler_bot_gender.deciding import GenderThresholds, type_is_sure
+from profiler_bot_gender import BOT_SHARE, ENOUGH_POSTS, GENDER, MIN_TOKENS, TYPE
+from profiler_bot_gender.deciding import GenderThresholds, chance_of_bot, type_is_sure
 from profiler_bot_gender.levels import FirstLevel, TwoLevels, by_author
 from profiler_bot_gender.timelines import Described, Training
-from profiler_bot_gender.two_stage import NO_GENDER, predictions
-from profiler_bot_gender.weighing import BENCHMARK, GENERATED, HABITS, SCRIPTED, bot_inputs, gender_inputs
+from profiler_bot_gender.two_stage import NO_GENDER, answers
+from profiler_bot_gender.weighing import BENCHMARK, HABITS, SCRIPTED, bot_ratio, gender_inputs
 
 UNSURE_TYPE = "too little evidence to tell a bot from a person"
 UNSURE_GENDER = "too little evidence to tell their gender"
 NO_WORDS = "gender cannot be told in their language"
-GENERATED_SHARE = 0.2  # Of bots, before any evidence.
-BENCHMARK_GENERATED_SHARE = 0.002
 MOST_RHYTHM = 2.0  # In log-odds. People use schedulers too, and some files' times are made up.
 
 
@@ -26,7 +25,8 @@ class Stack(TwoLevels, version=1, fields="trees_ ngrams_ bots_ wordless_bots_ rh
 
     Attributes:
         trees_, bots_, wordless_bots_: For each kind of bot that training had, its trees and the stage that gives the
-            log of its likelihood ratio against people: in the languages that were learned, and in others.
+            log of its likelihood ratio against people: in the languages that were learned, and in others. A forest
+            follows the trees.
         rhythm_: The same ratio from posting times, if bots and people in training both had them.
     """
 
@@ -57,17 +57,15 @@ class Stack(TwoLevels, version=1, fields="trees_ ngrams_ bots_ wordless_bots_ rh
         credit = described.rhythm.fillna(0) * self.rhythm_.weights[:, 0]
         return credit.mul(MOST_RHYTHM / np.maximum(credit.sum(axis=1).abs(), MOST_RHYTHM), axis=0)
 
-    def _bot(self, described: Described, first: FirstLevel, kind: int, generated_share: float) -> Array:
-        """The log of the likelihood ratio of a bot that is of this kind, or else is generated."""
-        stages, ngrams = (self.wordless_bots_, None) if described.wordless else (self.bots_, first.ngrams)
-        amounts = described.documents.sizes, described.statistics[HABITS].to_numpy()
-
-        def ratio(kind: int) -> Array:
-            return stages[kind](bot_inputs(kind, first.trees, ngrams, *amounts))[:, 0]
-
-        if len(stages) <= GENERATED:
-            return ratio(kind)
-        return np.logaddexp(ratio(kind) + np.log1p(-generated_share), ratio(GENERATED) + np.log(generated_share))
+    def _bot(self, described: Described, first: FirstLevel, kind: int) -> Array:
+        posts, habits = described.documents.sizes, np.column_stack([described.statistics[name] for name in HABITS])
+        by_form = partial(bot_ratio, self.wordless_bots_, kind, first.trees, None, posts, habits)
+        if described.wordless:
+            return by_form() + self._timing(described)
+        # Scripts' n-grams were learned from tweets, and take any other writing for a script's. The trees carry over.
+        beyond = described.beyond_tweets
+        most = np.where(beyond, by_form(), np.inf) if kind == SCRIPTED and beyond.any() else np.inf
+        return bot_ratio(self.bots_, kind, first.trees, first.ngrams, posts, habits, most) + self._timing(described)
 
     def _timing(self, described: Described) -> Array | float:
         if self.rhythm_ is None:
@@ -76,14 +74,15 @@ class Stack(TwoLevels, version=1, fields="trees_ ngrams_ bots_ wordless_bots_ rh
 
     def second_level(self, described: Described, first: FirstLevel) -> tuple[Array, Array]:
         """For each document, the log-odds of a bot under equal priors, and of a woman if it is no bot."""
-        lang, amounts = described.lang, (described.documents.sizes, described.tokens)
+        lang, documents = described.lang, described.documents
+        amounts = documents.sizes, documents.reposts().sizes, described.tokens
         female = self.female_[lang](gender_inputs(first.ngrams, first.cues, self.leanings_[lang], *amounts))[:, 0]
-        return self._bot(described, first, SCRIPTED, GENERATED_SHARE) + self._timing(described), female
+        return self._bot(described, first, SCRIPTED), female
 
     def _measure(self, described: Described) -> Array:
         first = self.first_level(described)
-        as_trained = self._bot(described, first, BENCHMARK, BENCHMARK_GENERATED_SHARE) + self._timing(described)
-        margins = self.thresholds_[described.lang].margins(described.amounts)
+        as_trained = self._bot(described, first, BENCHMARK)
+        margins = self.thresholds_[described.lang].margins(described.documents.sizes)
         wordless = np.full(len(as_trained), described.wordless)
         amounts = described.documents.sizes, described.tokens
         return np.column_stack([*amounts, *self.second_level(described, first), as_trained, *margins, wordless])
@@ -97,17 +96,20 @@ class Stack(TwoLevels, version=1, fields="trees_ ngrams_ bots_ wordless_bots_ rh
             raise ProfilerError(f"The option 'bot_share' takes a share between 0 and 1, such as 0.1, not {bot_share}.")
         sums, pieces = by_author(languages, [self._measure(described) for described in languages])
         (posts, tokens), (ratio, female, as_trained, above, below, wordless) = sums[:2], sums[2:] / pieces
-        bot = sigmoid(ratio + np.log(bot_share / (1 - bot_share)))
-        table = predictions(bot, sigmoid(female))
-        table.loc[wordless > 0, [f"{GENDER.name}:female", f"{GENDER.name}:male"]] = np.nan
-        human, open_type = table[TYPE.name].eq("human").to_numpy(), ~type_is_sure(bot, posts)
+        # Training's people seldom post only "ok", and some of its bots do. That is too little to hold against anyone.
+        read = np.minimum(1, np.maximum(tokens / MIN_TOKENS, posts / ENOUGH_POSTS))
+        bot = chance_of_bot(np.minimum(ratio, ratio * read), bot_share)
+        columns, worded = answers(bot, np.where(wordless, np.nan, sigmoid(female))), wordless == 0
+        human, sure = columns[TYPE.name] == "human", type_is_sure(bot, posts)
         doubts = {
-            UNSURE_TYPE: open_type,
-            NO_WORDS: human & (wordless > 0),
+            UNSURE_TYPE: ~sure,
+            NO_WORDS: human & ~worded,
             NO_GENDER: human & (tokens < MIN_TOKENS),
             UNSURE_GENDER: human & (female < above) & (female > -below),
         }
-        table["reason"] = pd.Series(np.select(list(doubts.values()), list(doubts), ""), dtype="str").replace("", None)
-        table["withheld"] = pd.Series(GENDER.name, table.index).mask(open_type)
-        table["undecided"] = table["reason"] != NO_WORDS
-        return table.join(predictions(sigmoid(as_trained), sigmoid(female)).add_prefix("as_trained:"))
+        reasons = np.array([*doubts, None])[np.argmax([*doubts.values(), np.ones_like(sure)], axis=0)]
+        columns[GENDER.name] = np.where(human & ~worded, np.array(None), columns[GENDER.name])
+        columns |= {"reason": reasons, "withheld": np.where(sure, GENDER.name, np.array(None))}
+        columns |= {"undecided": reasons != NO_WORDS}
+        benchmark = answers(sigmoid(as_trained), sigmoid(female))
+        return pd.DataFrame(columns | {f"as_trained:{name}": values for name, values in benchmark.items()})

@@ -15,13 +15,13 @@ from profiler_bot_gender.excerpts import WHOLE, Cut, excerpts, pieces
 from profiler_bot_gender.mix import Mix
 from profiler_bot_gender.rhythm import rhythm
 from profiler_bot_gender.statistics import statistics
-from profiler_bot_gender.wordlists import by_language, terms
+from profiler_bot_gender.wordlists import by_language
 
 # Character n-grams and word pairs cost several times as much as these, and add little accuracy to them.
 BLOCKS = (Ngrams("stems"), Ngrams("shapes", 1, 3), Ngrams("stems", reposts=True))
 BITS = 18
 UNMEASURED = -1.0
-REPOST_TOKENS = 8  # What a repost is worth.
+TWEET_TOKENS, TWEET_CHARACTERS = 70, 400  # A tweet may pass either, with many emoji or mentions, but seldom both.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +51,12 @@ class Described:
         own = self.documents.own()
         return own.total(own.ends - own.starts)
 
-    @property
-    def amounts(self) -> Array:
-        """How much each document says about gender, in tokens of the author's own."""
-        return self.tokens + REPOST_TOKENS * self.cues["reposts"].to_numpy()
+    @cached_property
+    def beyond_tweets(self) -> Array:
+        """A mask of the documents with an own post that is too long to be a tweet."""
+        own = self.documents.own()
+        filled, tokens = own.where(own.ends - own.starts > TWEET_TOKENS), own.tokens
+        return filled.total(tokens.ends[filled.ends - 1] - tokens.starts[filled.starts] > TWEET_CHARACTERS) > 0
 
     @cached_property
     def rhythm(self) -> pd.DataFrame:
@@ -64,8 +66,10 @@ class Described:
 
     def measures(self, wordless: bool) -> pd.DataFrame:
         """What trees read: the statistics, which are without those of words if `wordless`, and the number of posts."""
-        unread = {f"talk_{name}": UNMEASURED for name in terms(self.lang, "talk")} if wordless else {}
-        return self.statistics.assign(**unread, own_posts=self.cues["own"].astype(np.float32))
+        names = [*self.statistics.columns.tolist(), "own_posts"]
+        values = np.column_stack([self.statistics.to_numpy(), self.documents.own().sizes.astype(np.float32)])
+        values[:, [wordless and name.startswith("talk_") for name in names]] = UNMEASURED
+        return pd.DataFrame(values, columns=names, copy=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +98,7 @@ class Timelines(Portable, version=1, fields="ngrams_"):
                 self.ngrams_[lang] = HashedNgrams(BLOCKS, BITS, min_df=2).fit(documents, sample_weight=weights)
             jobs.append((lang, documents, rows, timelines))
             cuts.append(WHOLE)
-            for cut, parts, origins in excerpts(documents, mix.draws[rows] * share, people[rows]):
+            for cut, parts, origins in excerpts(documents, mix.draws[rows] * share, mix.spares * people[rows]):
                 jobs.append((lang, parts, rows[origins], parts))
                 cuts.append(cut)
         return Training(list(in_parallel(lambda job: self._describe(*job), jobs, "Features")), cuts, mix)

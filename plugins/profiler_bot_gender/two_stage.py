@@ -12,13 +12,13 @@ from profiler_bot_gender import GENDER, TYPE
 NO_GENDER = "too little of the author's own text to tell their gender"
 
 
-def predictions(bot: Array, female: Array) -> pd.DataFrame:
+def answers(bot: Array, female: Array) -> dict[str, Array]:
     """Both targets from the chance of a bot, and of a woman if not a bot. The labels never contradict each other."""
     human = 1 - bot
     columns = scored(TYPE.name, TYPE.labels, np.column_stack([bot, human]))
     columns |= scored(GENDER.name, GENDER.labels, np.column_stack([bot, human * female, human * (1 - female)]))
     columns[GENDER.name] = np.where(columns[TYPE.name] == "bot", "bot", np.where(female >= 0.5, "female", "male"))
-    return pd.DataFrame(columns)
+    return columns
 
 
 def _fitted(estimator: Any, features: Any, y: Array) -> Frozen | float:
@@ -45,7 +45,7 @@ class TwoStage(Portable, version=1, fields="bot_ female_"):
 
     def predict(self, features: Any) -> pd.DataFrame:
         """Both targets with their scores."""
-        return predictions(_chances(self.bot_, features), _chances(self.female_, features))
+        return pd.DataFrame(answers(_chances(self.bot_, features), _chances(self.female_, features)))
 
 
 def linear_svms() -> TwoStage:

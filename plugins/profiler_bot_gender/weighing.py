@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from profiler import Array
+from profiler import Array, Linear
 from profiler_bot_gender.leanings import Leanings, split_cues
 
 # The first level's columns. Each of the first three is a kind of bot against people, with trees and n-grams.
 BENCHMARK, SCRIPTED, GENERATED, FEMALE, FEMALE_RATIO = range(5)
+FOREST = -1  # The last of the trees. It gives the chance of a bot of the benchmark, not log-odds.
+GENERATED_SHARES = {BENCHMARK: 0.002, SCRIPTED: 0.2}  # Of bots, before any evidence.
 HABITS = ["repost_share", "has_link"]
 POSTS_KNOTS = 1, 3, 12, 100
 TOKENS_KNOTS = 10, 40, 200, 1500
@@ -32,6 +34,8 @@ def bot_inputs(kind: int, trees: Array, ngrams: Array | None, posts: Array, habi
     """
     members = [kind] if kind == GENERATED else [BENCHMARK, SCRIPTED]
     scores, (reposted, linked) = [TREES_SCALE * trees[:, member] for member in members], habits.T
+    if kind != GENERATED:
+        scores.append(3 * (trees[:, FOREST] - 0.5))
     if ngrams is not None and kind == GENERATED:
         # Held-out accounts of the same few generators favour the trees, but n-grams carry over better to others.
         scores = [scores[0] + ngrams[:, kind] / 2]
@@ -41,9 +45,39 @@ def bot_inputs(kind: int, trees: Array, ngrams: Array | None, posts: Array, habi
     return np.column_stack([inputs, linked, *(linked * score for score in scores)]) if kind == SCRIPTED else inputs
 
 
-def gender_inputs(ngrams: Array, cues: Array, leanings: Leanings, posts: Array, tokens: Array) -> Array:
+def bot_ratio(
+    stages: list[Linear],
+    kind: int,
+    trees: Array,
+    ngrams: Array | None,
+    posts: Array,
+    habits: Array,
+    most: Array | float = np.inf,
+) -> Array:
+    """The log of the likelihood ratio, against people, of a bot that is of this kind or else is generated.
+
+    `most` limits the ratio for this kind.
+    """
+
+    def ratio(kind: int) -> Array:
+        return stages[kind](bot_inputs(kind, trees, ngrams, posts, habits))[:, 0]
+
+    limited = np.minimum(ratio(kind), most)
+    if len(stages) <= GENERATED:
+        return limited
+    share = GENERATED_SHARES[kind]
+    return np.logaddexp(limited + np.log1p(-share), ratio(GENERATED) + np.log(share))
+
+
+def gender_inputs(ngrams: Array, cues: Array, leanings: Leanings, posts: Array, reposts: Array, tokens: Array) -> Array:
     """What the gender stage weighs. Each list counts through a sum, so that little has to be learned about it."""
     said, own, reposted = split_cues(cues, leanings)
     scores = [ngrams[:, FEMALE], ngrams[:, FEMALE_RATIO], own.sum(axis=1) / 4, said.sum(axis=1)]
     singly = np.column_stack([reposted.sum(axis=1) / 4, said / 2, LIST_SCALE * own])
-    return np.hstack([_by_amount(scores, tokens, TOKENS_KNOTS), _between(posts, POSTS_KNOTS), singly])
+    return np.hstack(
+        [
+            _by_amount(scores, tokens, TOKENS_KNOTS),
+            _by_amount([reposts / np.maximum(posts, 1)], posts, POSTS_KNOTS),
+            singly,
+        ]
+    )

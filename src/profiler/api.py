@@ -327,7 +327,7 @@ def analyze(
     ['usage', 'times_of_day']
     >>> found = profiler.analyze("prevalence", "examples/tweets.csv", by="type", settings={"measure": "affect"})
     >>> found.tables["shares"]["group"].unique().tolist()
-    ['bot', 'human']
+    ['bot', 'human', 'undecided']
     """
     from profiler.analyze.analyses import analyze_study, page_title, save_findings
     from profiler.analyze.study import Study

@@ -22,7 +22,7 @@ def test_charts_are_drawn_and_authors_can_be_searched_and_sorted(cli, show, tmp_
         "Cascades",
         "Value profiles",
     ]
-    assert page.locator(".chart:has(.trace .point, .trace .js-line)").count() == page.locator(".chart").count() == 18
+    assert page.locator(".chart:has(.trace .point, .trace .js-line)").count() == page.locator(".chart").count() == 19
     authors = page.locator("[data-name=authors]")
     assert authors.locator("tbody tr").count() == 15
     authors.get_by_role("button", name="Next").click()

@@ -34,7 +34,8 @@ def test_a_dump_gets_a_table_with_reasons_for_what_cannot_be_said(cli, out):
     assert [row["gender"] for row in rows.values()] == ["bot", "female", "male", "bot", "female", None, None]
     assert sum(rows["zz_a2"]["scores"]["gender"].values()) == pytest.approx(1, abs=1e-3)
     assert rows["zz_a6"]["reason"].endswith(": de") and "too little" in rows["zz_a7"]["reason"]
-    assert rows["zz_a7"]["scores"] == {"type": None, "gender": None}
+    assert rows["zz_a6"]["scores"] == {"type": None, "gender": None}
+    assert rows["zz_a7"]["type"] is None and sum(rows["zz_a7"]["scores"]["type"].values()) == pytest.approx(1)
     assert "1 author got null: not in the model's languages" in said
 
 
@@ -126,7 +127,7 @@ def test_explain(cli, out):
 def test_explained_tables(cli, out, format):
     cli("run", "-i", EXAMPLES / "tweets.csv", "-o", out, "--explain", "--format", format)
     table = getattr(pd, f"read_{format}")(out / f"bot-gender.{format}")
-    assert table["explanation"].notna().tolist() == table["type:bot"].notna().tolist() == [True] * 5 + [False] * 2
+    assert table["explanation"].notna().tolist() == table["type:bot"].notna().tolist() == [True] * 5 + [False, True]
 
 
 def python(code, *arguments, **environment):
