@@ -24,6 +24,7 @@ NEEDS = {
     "leaderboard": "gensim",
     "scale": "distributed",
     "speed": "nltk",
+    "study-checks": "statsmodels",
 }
 NEEDS = {f"docs/{page}.md": module for page, module in NEEDS.items()}
 # What makes a script small enough for a test.
@@ -34,6 +35,10 @@ SMALL = {
     "paired_test": "--runs 4",
     "read_speed": "--megabytes 1",
     "scale": "--shrink 5000",
+    "study_coding": "--trials 2",
+    "study_contrast": "--trials 2",
+    "study_intervals": "--trials 2",
+    "study_scale": "--posts 1000 --only affect",
     "teach": "--posts 30",
 }
 

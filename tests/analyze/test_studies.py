@@ -7,6 +7,7 @@ from scipy import stats
 
 import invented
 import profiler
+from conftest import TESTS
 from run.test_abstaining import PLUGIN as PETS
 
 WORDS = [f"{start}{end}" for start in ("ba", "ko", "mi", "su", "te", "vo") for end in ("l", "nd", "rk", "st", "x")]
@@ -306,3 +307,16 @@ def test_pages_draw_end_in_methods_and_keep_text_as_text(show, out, name):
     assert page.locator(".legendtext").first.text_content() == MARKUP
     assert page.evaluate("window.ran") is None and page.locator("section img").count() == 0
     assert name != "prevalence" or pd.read_csv(out / "prevalence-sample.csv")["text"].str.startswith("'=").all()
+
+
+def test_the_worked_study_finds_what_was_invented():
+    examples = TESTS.parent / "examples"
+    how = {"posts": examples / "commuters.csv", "by": "travels", "where": "type=human"}
+    series = study("trend", **how, measure="affect", every="month").tables["series"]
+    hostility = series.query("group == 'driver' and label == 'hostility'")["estimate"].to_numpy()
+    assert hostility[2:].min() > hostility[:2].max()
+    words = set(study("contrast", **how).tables["features"].query("significant")["feature"])
+    assert {"car", "bike"} <= words and "hiring" not in words
+    found = study("prevalence", **how, measure="affect", coded=examples / "commuters-coded.csv")
+    row = found.tables["shares"].set_index(["group", "label"]).loc["driver", "hostility"]
+    assert row["low"] < 0.297 < row["high"] and not any("drawn from only some" in note for note in found.notes)

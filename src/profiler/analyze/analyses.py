@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from profiler.analyze.groups import for_each_group
 from profiler.analyze.overview import authors, overview
+from profiler.analyze.studies import STUDIES
 from profiler.analyze.study import Study
 from profiler.corpus.corpus import Corpus
 from profiler.errors import Unsupported, listed
 from profiler.plugins.declarations import Analysis
 from profiler.plugins.findings import Findings
-from profiler.plugins.options import Settings, among, settle, takes
+from profiler.plugins.options import Settings, among, settle
 from profiler.read.inputs import Opened
 from profiler.run.batches import Tables
 from profiler.run.choice import ready_tasks
@@ -41,9 +42,9 @@ def _with_notes(findings: Findings, study: Study) -> Findings:
 
 
 def analyze_study(analysis: Analysis, study: Study, settings: Settings) -> Findings:
-    """What an analysis finds. One that takes the `study` deals with its groups itself, and any other is run on each."""
+    """What an analysis finds. Our studies deal with the groups themselves, and any other is run on each."""
     corpus = study.corpus if analysis.any_language else study.corpus.with_post_languages()
-    if takes(analysis.run, "study"):
+    if analysis in STUDIES:
         findings = findings_of(analysis, study.opened, corpus, {}, settings, study=study)
     else:
         findings = _with_notes(_of_groups(analysis, study, corpus, {}, settings), study)

@@ -11,13 +11,25 @@ from profiler.write.page import COLOURS
 
 MOST_LABELS = 12  # That get a chart over time.
 MOST_POINTS = 2000  # Of each colour in a scatter.
-_LEGEND = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
+MOST_NAMED = 400  # Features that are offered a name in it.
+_LOG_TICKS = [step * 10**power for power in range(8) for step in (1, 2, 5)]
+_LEGEND = {"traceorder": "normal", "orientation": "h", "y": 1.02, "yanchor": "bottom"}
 
 
 def _colours(table: pd.DataFrame) -> dict[str, str]:
     """A colour for each group, in the order of their names. Of too many, only the largest are drawn."""
     largest = table.groupby("group")["authors"].sum().nlargest(len(COLOURS)).index
     return dict(zip(sorted(largest), COLOURS, strict=False))
+
+
+def not_drawn(table: pd.DataFrame, most_labels: float = np.inf) -> list[str]:
+    """Notes on the groups and labels of a table of estimates that its charts leave out."""
+    limits = {"group": (len(COLOURS), "largest"), "label": (most_labels, "commonest")}
+    return [
+        f"Only the {most} {which} {name}s are drawn. The table has all {table[name].nunique()}."
+        for name, (most, which) in limits.items()
+        if table[name].nunique() > most
+    ]
 
 
 def _bars(table: pd.DataFrame, middle: str) -> dict[str, Any]:
@@ -57,11 +69,13 @@ def over_time(table: pd.DataFrame, step: str, marks: dict[str, str], coded: bool
             group: rows.set_index("period").reindex(days) for group, rows in labels.get_group(label).groupby("group")
         }
         traces = [trace for group, colour in colours.items() for trace in _series(lines[group], group, colour, coded)]
-        axis = (
-            {"title": "mean share of an author", "tickformat": "~%", "rangemode": "nonnegative"}
-            if label
-            else {"title": "mean"}
+        axis: dict[str, Any] = (
+            {"title": "share, as a mean of authors", "tickformat": "~%"} if label else {"title": "mean"}
         )
+        shown = pd.concat(lines[group] for group in colours)
+        if (solid := shown[shown["thin"].eq(False)])["low"].count():  # Thin periods' intervals would flatten the rest.
+            ends = pd.concat([solid["low"], solid["high"], shown["estimate"], shown["counted"]])
+            axis["range"] = [ends.min() - (room := 0.06 * (ends.max() - ends.min())), ends.max() + room]
         title = f"{measure}{f': {label}' * bool(label)}{' (dotted: before the correction)' * coded}"
         charts[title] = go.Figure(traces, {"yaxis": axis})
     for volume in ("posts", "authors"):
@@ -70,7 +84,7 @@ def over_time(table: pd.DataFrame, step: str, marks: dict[str, str], coded: bool
         ]
         charts[f"Volume of {volume}"] = go.Figure(bars, {"yaxis_title": volume, "barmode": "stack"})
     rule = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"dash": "dash", "width": 1, "color": "#47525f"}}
-    caption = {"yref": "paper", "y": 1, "xanchor": "left", "yanchor": "top", "showarrow": False}
+    caption = {"yref": "paper", "y": 1, "xanchor": "left", "xshift": 3, "yanchor": "top", "showarrow": False}
     for chart in charts.values():
         chart.update_layout(
             xaxis_type="date",
@@ -132,8 +146,8 @@ def _scatter(table: pd.DataFrame, strongest: pd.DataFrame, colours: dict[str, st
     places = pd.DataFrame({"x": table["effect"], "y": np.log10(table["authors"])})
     scaled = (places / (places.max() - places.min()).clip(lower=0.1)).to_numpy()
     named: list[int] = []
-    for row in strongest.index:
-        if all((abs(scaled[row] - scaled[other]) > (0.085, 0.04)).any() for other in named):
+    for row in [*strongest.index, *table["effect"][table["significant"]].abs().nlargest(MOST_NAMED).index]:
+        if all((abs(scaled[row] - scaled[other]) > (0.1, 0.05)).any() for other in named):
             named.append(row)
     traces = []
     for (significant, group), rows in table.groupby(["significant", table["group"].where(table["significant"], "")]):
@@ -149,7 +163,7 @@ def _scatter(table: pd.DataFrame, strongest: pd.DataFrame, colours: dict[str, st
     words.update(textposition="top center", hoverinfo="skip", cliponaxis=False)
     layout = {
         "xaxis_title": axis,
-        "yaxis": {"title": "authors who have it", "type": "log", "dtick": "D2"},
+        "yaxis": {"title": "authors who have it", "type": "log", "tickvals": _LOG_TICKS},
         "height": 560,
     }
     return go.Figure([*traces, words], layout).update_layout(legend=_LEGEND)

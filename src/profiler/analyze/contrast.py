@@ -45,13 +45,23 @@ def _groups(study: Study, by: Variable) -> pd.Series:
     return study.groups()
 
 
+def _speakers(study: Study, by: Variable, covariates: list[Variable]) -> tuple[Speakers, list[str]]:
+    """Those who can be compared, and the names of their groups. A number has no groups."""
+    for each in covariates:
+        study.require(each)
+    authors, reposts = study.corpus.post_authors, study.corpus.posts["is_repost"].to_numpy()
+    study.leave_out(np.bincount(authors, study.kept & ~reposts)[authors] == 0, "the author has only reposts")
+    if by.kind in ("number", "time"):
+        return Speakers(study, np.zeros(len(authors), int)), []
+    groups = _groups(study, by).cat
+    return Speakers(study, groups.codes.to_numpy()), list(groups.categories)
+
+
 def _tested(speakers: Speakers, by: Variable, groups: list[str]) -> dict[str, Array]:
     """What each feature is regressed on: being in a group, or a number in standard deviations."""
     if groups:
-        return {
-            name: 1.0 * (speakers.groups == number)
-            for number, name in enumerate(groups[: -1 if len(groups) == 2 else None])
-        }
+        distinct = groups[:1] if len(groups) == 2 else groups  # Of two, the second's test is the first's.
+        return {name: 1.0 * (speakers.groups == number) for number, name in enumerate(distinct)}
     values = speakers.mean(by.numbers())
     if len(values) < 3 or not np.ptp(values):
         raise Unsupported(f"A contrast needs three authors or more who differ in {by.name}. Choose another --by.")
@@ -103,6 +113,14 @@ def _towards_higher(table: pd.DataFrame, other: str) -> pd.DataFrame:
     turned = table.rename(columns={"low": "high", "high": "low", "mean": "mean_rest", "mean_rest": "mean"})
     turned = turned.assign(group=other, **{name: -turned[name] for name in ("effect", "low", "high")})
     return pd.concat([table[table["effect"] >= 0], turned[table["effect"] < 0]])
+
+
+def _corrected(table: pd.DataFrame, groups: list[str]) -> pd.DataFrame:
+    """The tests with their false discovery rates, the significant and strongest first."""
+    table = _towards_higher(table, groups[1]) if len(groups) == 2 else table
+    table["q"] = false_discovery_control(table["p"])
+    table["significant"] = table["q"] < SIGNIFICANT
+    return table.sort_values(["significant", "effect", "feature"], ascending=[False, False, True], ignore_index=True)
 
 
 def _strongest(table: pd.DataFrame, numeric: bool) -> pd.DataFrame:
@@ -167,15 +185,7 @@ def contrast(
             f"Say what to contrast with --by COLUMN, such as {listed(study.variables.usual_names(), 30)}."
         )
     adjusted = [study.variables[name] for name in names_in(covariates)]
-    for each in adjusted:
-        study.require(each)
-    authors, reposts = study.corpus.post_authors, study.corpus.posts["is_repost"].to_numpy()
-    writes = np.bincount(authors, study.kept & ~reposts)[authors] > 0
-    study.leave_out(~writes, "the author has only reposts")
-    numeric = by.kind in ("number", "time")
-    grouped = None if numeric else _groups(study, by).cat
-    groups = [] if grouped is None else list(grouped.categories)
-    speakers = Speakers(study, np.zeros(len(authors), int) if grouped is None else grouped.codes.to_numpy())
+    speakers, groups = _speakers(study, by, adjusted)
     tested = _tested(speakers, by, groups)
     matrix = _covariates(speakers, adjusted, tested, by.name)
     names = names_in(features) or USUAL_SETS
@@ -185,12 +195,8 @@ def contrast(
     tests = [table for each in sets for table in _tests(each, speakers, tested, matrix, fewest) if len(table)]
     if not tests:
         raise Unsupported(f"No feature varies and is used by {fewest} authors. Lower min_authors, or give more posts.")
-    table = pd.concat(tests, ignore_index=True)
-    table = _towards_higher(table, groups[1]) if len(groups) == 2 else table
-    table["q"] = false_discovery_control(table["p"])
-    table["significant"] = table["q"] < SIGNIFICANT
-    table = table.sort_values(["significant", "effect", "feature"], ascending=[False, False, True], ignore_index=True)
-    strongest = _strongest(table, numeric)
+    table = _corrected(pd.concat(tests, ignore_index=True), groups)
+    strongest = _strongest(table, numeric=not groups)
     examples = pd.DataFrame(
         [row for each in sets for row in _examples(strongest, each, speakers, groups)],
         columns=["set", "feature", "group", "author_id", "post_id", "text"],

@@ -62,10 +62,9 @@ class Cells:
         return np.bincount(self._member_cells, values, self.count)
 
     def _influence(self, deviations: Array, weights: Array, units: Array | slice = slice(None)) -> Array:
-        """How far each member moves their cell's mean. Between the plain residual and the jackknife's, as HC2 is."""
+        """How far each member moves their cell's mean. The squares add up to the jackknife's variance."""
         members, size = self._members[units], len(self._shares)
         leverage = np.bincount(members, weights, size).clip(max=1 - 1e-9)
-        # An author with more than an equal share pulls the mean to themselves, and gets the jackknife's full factor.
         equal = _ratio(np.ones(self.count), self._of_members(leverage > 0))[self._member_cells].clip(max=0.5)
         return np.bincount(members, weights * deviations, size) * np.sqrt(1 - equal) / (1 - leverage)
 
@@ -75,9 +74,9 @@ class Cells:
         """For a share, `units` is the effective size, and `tilts` how its variance grows downwards and upwards."""
         t = stdtrit(np.maximum(authors - 1, 1), 1 - SIGNIFICANT / 2)
         variance = self._of_members(influence**2)
-        skew = _SKEW_ALLOWANCE * _ratio(self._of_members(influence**3), variance)
+        skew = _ratio(self._of_members(influence**3), variance)
         if units is None:
-            down, up = (_reach(t, variance, slope.clip(0), np.zeros(1)) for slope in (-skew, skew))
+            down, up = (_reach(t, variance, _SKEW_ALLOWANCE * slope.clip(0), np.zeros(1)) for slope in (-skew, skew))
             return Estimates(mean, mean - down, mean + up)
         step = _ratio(np.ones(self.count), units)
         down, up = (

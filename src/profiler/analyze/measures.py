@@ -23,11 +23,11 @@ CORRECTION = (
 
 
 def _one_for_each_author(variable: Variable, authors: Array) -> bool:
-    """Whether it is about authors. An input's column is if it never varies within one, and some have several posts."""
+    """Whether it is about authors. An input's column is if it varies only between them, and some have several posts."""
     if variable.model:
         return variable.model.task.unit == "author"
     values = variable.values.groupby(authors)
-    return bool(values.count().max() > 1 and values.nunique().max() == 1)
+    return bool(values.count().max() > 1 and values.nunique().max() == 1 < variable.values.nunique())
 
 
 class Measure:
@@ -91,7 +91,8 @@ class Measure:
             plain = found.mean(self.variable.counts(label)[rows], share)
             best = plain
             if truth is not None:
-                best = found.corrected(self.variable.chances(label)[rows], places, truth.counts(label), share)
+                codes = truth.counts(label)
+                best = found.corrected(self.variable.chances(label)[rows], places, codes, {*codes} <= {0, 1})
             columns = {"measure": self.name, "label": label or None, "counted": plain.estimate, **best._asdict()}
             tables.append(names.drop(columns="posts").assign(**columns, **sizes))
         table = pd.concat(tables).sort_index(kind="stable", ignore_index=True)

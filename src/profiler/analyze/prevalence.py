@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
-from profiler.analyze.charts import shares_chart
+from profiler.analyze.charts import not_drawn, shares_chart
 from profiler.analyze.measures import Measure
 from profiler.analyze.sheets import NO_LABELS, lots, sample_sheet
 from profiler.analyze.study import Study
@@ -78,7 +78,7 @@ def prevalence(
     return Findings(
         tables,
         {f"{title}, {basis}": shares_chart(shares, bool(coded))},
-        [*design[2:], *advice, *study.notes, *study.cautions()],
+        [*design[2:], *advice, *study.notes, *study.cautions(), *not_drawn(shares)],
         study.methods(design, measured.works()),
         sheets=["sample"],
     )

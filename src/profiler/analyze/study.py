@@ -75,6 +75,8 @@ class Study:
             self._filter(condition.test(self.variables, self._zone))
         if self.by:
             self.require(self.by)
+            if (values := self.by.values[self.kept]).nunique() == 1:
+                self.notes.append(f"There is one group, as {self.by.name} is always {values.iloc[0]}.")
 
     def size(self, posts: Array) -> str:
         """In words, how many posts a mask has, and by how many authors."""

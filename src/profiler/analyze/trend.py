@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from profiler.analyze.charts import over_time
+from profiler.analyze.charts import MOST_LABELS, not_drawn, over_time
 from profiler.analyze.measures import Measure
 from profiler.analyze.study import Study, names_in
 from profiler.corpus.local_time import local_times
@@ -45,5 +45,5 @@ def trend(
         )
     charts = over_time(table, _PERIODS[every], marked, bool(coded))
     series = table.assign(period=table["period"].dt.strftime("%Y-%m-%d"))[_COLUMNS + ["counted", "coded"] * bool(coded)]
-    notes = [*design[1:], *study.notes, *study.cautions()]
+    notes = [*design[1:], *study.notes, *study.cautions(), *not_drawn(table, MOST_LABELS)]
     return Findings({"series": series}, charts, notes, study.methods(design, measured.works()))
