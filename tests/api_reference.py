@@ -21,7 +21,7 @@ SHELVES = {
         "PanFormat Published SavedClasses BuildsOn",
         "What a plugin is given": "Examples Documents Source Portable",
         "Scoring a task": "Evaluator Metric accuracy macro_f1 harmonic_f1 of_label auc average_precision pearson rmse "
-        "mae ByAuthor ByTime Daily Fold",
+        "mae matthews verification ByAuthor ByTime Daily Fold",
     },
     "Building blocks": {
         "Text": "tokenize Tokens Kind Case view Sequences Lexicon Matches word_lists word_vectors meanings",

@@ -1,4 +1,4 @@
-"""PAN's author profiling editions from 2014 to 2022, and one system for them all."""
+"""PAN's shared tasks from 2013 to 2026, and their default systems."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 import profiler
 from profiler import System
 from profiler_pan.editions import EDITIONS
+from profiler_pan.json_tasks import JSON_TASKS
 
 BLEND = System(
     "blend",
@@ -18,12 +19,28 @@ BLEND = System(
     forks=True,
     description="PAN editions' default: linear models on n-grams and statistics, blended by inner cross-validation",
 )
+FEW_SHOT = System(
+    "few-shot",
+    f"{__name__}.few_shot:FewShotFeatures",
+    f"{__name__}.few_shot:ridge_classifier",
+    task="pan23",
+    description="Ridge regression on n-grams, word vectors, statistics and activity, with fixed weights",
+)
+DOCUMENTS = System(
+    "documents",
+    f"{__name__}.documents:style_features",
+    f"{__name__}.documents:tempered_svm",
+    task="voight-kampff",
+    description="A calibrated linear SVM on the words, characters and punctuation of long texts",
+)
 PUBLISHED = profiler.Published("pan", Path(__file__).with_name("published.csv"), description="PAN's best results")
 
 SAVED = profiler.SavedClasses(
     __name__,
     {
         "pan.blended": "blend:Blended",
+        "pan.few-shot": "few_shot:FewShotFeatures",
+        "pan.tempered": "documents:Tempered",
         "pan.views": "views:Views",
     },
 )
@@ -32,4 +49,4 @@ BASES = (profiler.BuildsOn("affect", "Its word lists"), profiler.BuildsOn("bot-g
 
 @profiler.hookimpl
 def profiler_declare() -> Iterable[profiler.Declaration]:
-    return [*EDITIONS, BLEND, PUBLISHED, SAVED, *BASES]
+    return [*EDITIONS, *JSON_TASKS, BLEND, FEW_SHOT, DOCUMENTS, PUBLISHED, SAVED, *BASES]

@@ -1,4 +1,4 @@
-"""PAN's author profiling editions, as data. Next year's is one more entry. 2019 is the task `bot-gender`."""
+"""PAN's author profiling editions in XML, as data. Next year's is one more entry. 2019 is the task `bot-gender`."""
 
 from profiler import ByAuthor, Evaluator, Metric, Option, PanFormat, Target, Task, accuracy, macro_f1, rmse
 from profiler_pan.formulas import NO_AGE, average_2017, joint_accuracy, mean_rmse, ranking_2015, scored_accuracy
@@ -12,6 +12,7 @@ VARIETIES = (
     *("argentina", "chile", "colombia", "mexico", "peru", "spain", "venezuela"),
     *("brazil", "portugal", "egypt", "gulf", "levantine", "maghrebi"),
 )
+FOLDS = (Option("folds", 5, "The folds of cross-validation."), Option("repeats", 1, "How often it is repeated."))
 _GENRES = ("twitter", "blog", "socialmedia", "reviews")
 _SPELLINGS = (("F", "female"), ("M", "male"), ("XX", NO_AGE), ("xxx", NO_AGE))
 _AGE_AND_GENDER = (joint_accuracy("gender", "age_group"), accuracy("gender"), scored_accuracy("age_group"))
@@ -28,15 +29,19 @@ def edition(year: int, about: str, targets: tuple[Target, ...], metrics: tuple[M
         default_system="blend",
         enough_posts=1,
         pan=layout,
-        options=(
-            Option("folds", 5, "The folds of cross-validation."),
-            Option("repeats", 1, "How often it is repeated."),
-        ),
+        options=FOLDS,
         description=f"{about} (PAN {year})",
     )
 
 
 EDITIONS = (
+    edition(
+        2013,
+        "Gender and age in conversations",
+        (GENDER, Target("age_group", ("10s", "20s", "30s"))),
+        _AGE_AND_GENDER,
+        PanFormat(flat=True, spare_columns=1, in_names=("age_group", "gender")),
+    ),
     edition(
         2014,
         "Gender and age",

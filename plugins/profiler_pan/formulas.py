@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import reduce
 from operator import and_, or_
+from statistics import harmonic_mean
 from typing import TYPE_CHECKING
 
 from profiler import Metric, accuracy, rmse
@@ -59,3 +60,28 @@ def average_2017() -> Metric:
     """The published table's AVERAGE: the mean of gender, variety, and the mean of those two and joint accuracy."""
     both, joint = accuracy("gender", "variety").score, joint_accuracy("gender", "variety").score
     return Metric("published_average", lambda *tables: (8 * both(*tables) + joint(*tables)) / 9)
+
+
+def birthyear_f1() -> Metric:
+    """The harmonic mean of macro precision and recall over the true years, where a year nearby counts as the true one.
+
+    The window is about 9 years each way for 1940, and 3 for 1999. An author with no prediction is a miss.
+    """
+
+    def score(truth: pd.DataFrame, predictions: pd.DataFrame) -> float:
+        import numpy as np
+
+        true, said = truth["birthyear"].to_numpy(), predictions["birthyear"].to_numpy().round()
+        said, window = np.where(predictions["gender"].isna(), np.nan, said), 202.8 - 0.1 * true
+        hit = (np.floor(true - window) <= said) & (said <= np.floor(true + window))
+        years, places, support = np.unique(true, return_inverse=True, return_counts=True)
+        hits = np.bincount(places, hit)
+        made = hits + (said[~hit, None] == years).sum(axis=0)
+        return harmonic_mean([float((hits / total).mean()) for total in (made.clip(1), support)])
+
+    return Metric("birthyear_f1", score)
+
+
+def c_rank(traits: tuple[Metric, ...]) -> Metric:
+    """The harmonic mean of each trait's F1."""
+    return Metric("c_rank", lambda *tables: harmonic_mean([float(trait.score(*tables)) for trait in traits]))

@@ -45,6 +45,8 @@ from .evaluate.rankings import Ranking as Ranking
 from .evaluate.results import Result as Result
 from .evaluate.run_scores import Validation as Validation
 from .evaluate.scores import Scores as Scores
+from .evaluate.shared_metrics import matthews as matthews
+from .evaluate.shared_metrics import verification as verification
 from .evaluate.significance import SIGNIFICANT as SIGNIFICANT
 from .evaluate.significance import holm as holm
 from .evaluate.splits import ByAuthor as ByAuthor

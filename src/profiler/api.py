@@ -141,7 +141,7 @@ def evaluate(
     from profiler.models.labelled import choose_task, open_labelled
 
     path, files = Path(run), run_files(Path(run))
-    found = None if target else task_of(path, files, task)
+    found = None if target else task_of(path, files, task, settings)
     opened = without_run(open_labelled(truth, found, target), path, files)
     chosen = found or choose_task(opened, task, target, unit)
     scores = score_run(path, files, opened, chosen, truth_name, settle(chosen.options, settings))
@@ -167,7 +167,7 @@ def validate(
     path, files = Path(run), run_files(Path(run))
     opened = without_run(Opened(input), path, files)
     names = [] if task or opened.pan_files else task_names(path, files)
-    tasks = [task_of(path, files, name) for name in names] or [task_of(path, files, task)]
+    tasks = [task_of(path, files, name, settings) for name in names] or [task_of(path, files, task, settings)]
     return validate_run(path, files, opened, tasks, settings)
 
 
@@ -231,7 +231,7 @@ def compare_suite(
     ['baseline']
     """
     from profiler.evaluate.suites import Suite, run_suite
-    from profiler.read.settings_file import read_settings
+    from profiler.support.settings_file import read_settings
 
     entries = read_settings(Path(suite), Suite).compare
     return run_suite(entries, Path(data or Path(suite).parent), output, scheduler)

@@ -74,6 +74,22 @@ def test_train_run_validate_and_evaluate(cli, name, tmp_path, out):
     assert float((tmp_path / "scores/evaluation.prototext").read_text().split('"')[3]) > 0.95
 
 
+def test_2013_has_conversations_labels_in_names_and_a_spare_column(cli, write, tmp_path, out):
+    for split, count in (("train", 12), ("test", 4)):
+        for number in range(count):
+            age, gender = [("10s", "female"), ("30s", "male")][number % 2]
+            xml = invented.author_xml("en", invented.timeline("en", gender, random.Random(count + number)))
+            labels = f"{age}_{gender}" if split == "train" else "xxx_xxx"
+            write(f"{split}/en/a{number}_en_{labels}.xml", xml.replace("document", "conversation"))
+    cli("train", "-i", tmp_path / "train", "--task", "pan13", "-o", tmp_path / "m")
+    cli("run", "-i", tmp_path / "test", "--model", tmp_path / "m", "-o", out)
+    assert files_of(out)["a1.xml"].startswith(b'<author id="a1" lang="en" gender="male" age_group="30s"/>')
+    cli("validate", "-i", out, "--input", tmp_path / "test")
+    truth = write("truth.txt", "a0:::female:::10s\na1:::male:::20s:::predator\na2:::female:::10s\na9:::male:::30s\n")
+    assert profiler.evaluate(out, truth).metrics["value"][:3].tolist() == [0.5, 0.75, 0.5]
+    assert "no truth.txt" in cli.fails("train", "-i", tmp_path / "test", "--task", "pan13", "-o", tmp_path / "m")
+
+
 def scored(write, name, truths, said):
     for lang, rows in truths.items():
         write(f"truth/{lang}/truth.txt", "\n".join(f"{lang}{i}:::{row}" for i, row in enumerate(rows)))

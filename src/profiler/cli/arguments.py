@@ -84,7 +84,7 @@ def writes(help: str, required: bool = True) -> Callable[[Command], Command]:
 writes_table = writes("The table to write: .csv, .parquet or .jsonl.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler whose workers to use.")
 saved_run = click.option("-i", "--run", type=PATH, required=True, help="The folder that `profiler run` wrote.")
-task = click.option("--task", help="A task that `profiler plugins` lists.")
+task = click.option("--task", help="A task that `profiler plugins` lists, or a TOML file that declares one.")
 truth = click.option("--truth", metavar="NAME", help="The name of the PAN truth files.  [default: truth.txt]")
 settings = click.option(
     "--set",

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from profiler.corpus.targets import NO_ANSWER, Target
 from profiler.support.arrays import Array
 
 DECIMALS = 4
@@ -29,6 +30,14 @@ def score_columns(target: str, labels: Sequence[str], probabilities: Array) -> d
     {'mood:up': array([0.8])}
     """
     return {f"{target}:{label}": column for label, column in zip(labels, probabilities.T, strict=True)}
+
+
+def from_probability(target: Target, label: str, chances: pd.Series) -> dict[str, pd.Series]:
+    """The columns of a target with two labels, from the probability of one. With 0.5 or none, the label is null."""
+    (other,) = set(target.labels) - {label}
+    chances = chances.fillna(NO_ANSWER)
+    said = np.sign(chances - NO_ANSWER).map({1: label, -1: other}).astype("str")
+    return {target.name: said, f"{target.name}:{label}": chances, f"{target.name}:{other}": 1 - chances}
 
 
 def label_sets(flags: Array, labels: Sequence[str]) -> list[list[str]]:

@@ -23,3 +23,4 @@ class Target:
 
 
 FLAG_SET = "labels"
+NO_ANSWER = 0.5  # As a probability in a shared task's output.

@@ -16,7 +16,7 @@ from profiler.models.labelled import labelled, open_labelled
 from profiler.models.model import with_labels
 from profiler.plugins import registry
 from profiler.plugins.declarations import System, Task
-from profiler.plugins.options import Settings, among, settle
+from profiler.plugins.options import Settings, among, settle, varied
 from profiler.read.inputs import InputLike, Opened
 from profiler.run.executors import Executor, open_executor
 
@@ -74,6 +74,7 @@ def run_comparison(
     resume: bool = False,
 ) -> list[Result]:
     """`compare`, for an input that is open and a task that is chosen. Each result is saved as soon as it is made."""
+    task = varied(task, wanted.settings)
     metric, runs = evaluator_of(task).metrics[0], wanted.runs or {}
     named = [registry.find_system(task, name) for name in wanted.systems]
     systems = {each.name: each for each in (named if named or runs else _usual_systems(task))}
@@ -117,6 +118,7 @@ def _contest(opened: Opened, task: Task, wanted: Comparison, settings: Settings,
         data.require_variety(task)
     if wanted.held_out:
         tested = open_labelled(opened.input if wanted.test is None else wanted.test, task, None, output)
+        tested.read_as(task)
         tested.follow(opened)
         folds = Folds(data, [OneFold(None, labelled(tested, task, wanted.test_truth, settings))])
         name = _data_name(tested.path, wanted.test_truth)
@@ -134,7 +136,7 @@ def _contest(opened: Opened, task: Task, wanted: Comparison, settings: Settings,
         dataset=file_name(wanted.dataset) if wanted.dataset else name,
         trained_on=trained_on,
         settings=wanted.settings or {},
-        pan=opened.pan_files is not None,
+        pan=opened.pan_files is not None or opened.records is not None,
         official=wanted.official,
         intervals=wanted.intervals,
     )

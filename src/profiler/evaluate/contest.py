@@ -15,6 +15,7 @@ from profiler.evaluate.matching import scorable
 from profiler.evaluate.results import FORMAT, Result, file_name, name_suffix, short_hash
 from profiler.evaluate.runs import read_run, run_files
 from profiler.evaluate.scores import score
+from profiler.models.answers import shared_answers
 from profiler.models.archive import versions
 from profiler.models.model import as_trained, fit
 from profiler.plugins.declarations import System, Task
@@ -84,6 +85,8 @@ class Contest:
         keys = [column for column in tested if column in ("author_id", "post_id", "lang")]
         predictions = pd.concat([tested[keys], predictions.drop(columns=keys, errors="ignore")], axis=1)
         details = self._details(name, file_name(name), {}, frame_digest(predictions.sort_values(keys)))
+        if self.task.variant:
+            details["settings"] = settle(self.task.options, among(self.task.options, self.settings))
         return self._result(predictions, details)
 
     def _result(self, predictions: pd.DataFrame, details: dict[str, Any], remarks: tuple[str, ...] = ()) -> Result:
@@ -99,4 +102,5 @@ def _run_fold(shared: tuple[Contest, System, Settings], number: int) -> tuple[pd
         train = (data if fold.train is None else data.take(fold.train)).as_of(contest.task, settings, fold.moment)
         model = fit(contest.task, system, settings, train.examples, train.truth)
         proposed = model.propose(fold.test.examples)
-    return model.guess(proposed) if contest.pan else model.withhold(as_trained(proposed), decide=True), cost
+    said = shared_answers(model, proposed) if contest.pan else model.withhold(as_trained(proposed), decide=True)
+    return said, cost

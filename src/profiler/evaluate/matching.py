@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from profiler.errors import ProfilerError, listed
+from profiler.evaluate.run_records import WRITTEN_ID
 from profiler.evaluate.runs import SavedRun
 from profiler.plugins.declarations import Task
 
@@ -54,4 +55,4 @@ def scorable(run: SavedRun, task: Task, truth: pd.DataFrame, path: Path) -> pd.D
     run.faults.pop(UNKNOWN, None)  # Truth for a part of the input is usual.
     for sentence in sentences(run.faults):
         logger.warning(sentence)
-    return predictions
+    return predictions.drop(columns=WRITTEN_ID, errors="ignore")

@@ -99,8 +99,13 @@ def _published(first: Saved) -> pd.DataFrame:
     """The task's published results: over all its languages, or in the one that was tested."""
     tables = [pd.read_csv(each.table) for each in registry.declared(Published)]
     table = pd.concat([pd.DataFrame(columns=["task", "system", "all", "source"]), *tables]).query("task == @first.task")
+    if "setting" in table:
+        settings = [f"{name}={value}" for name, value in first.settings.items()]
+        table = table[table["setting"].isna() | table["setting"].isin(settings)].drop(columns="setting")
     known = set(table.dropna(axis=1, how="all").columns) - {"task", "system", "all", "source"}
-    fewer = bool(first.languages) and set(first.languages) < known
+    fewer = bool(first.languages) and (
+        set(first.languages) < known or (set(first.languages) == known and table["all"].isna().all())
+    )
     table["score"] = (table[first.languages].mean(axis=1, skipna=False) if fewer else table["all"]).astype(float)
     table = table.dropna(subset="score").sort_values("score", ascending=not first.higher_is_better, kind="stable")
     return table[["system", "score", "source"]].reset_index(drop=True)

@@ -84,6 +84,7 @@ class Saved(msgspec.Struct):
     seconds: float | None
     peak_memory_mb: float | None
     recipe: str = ""
+    settings: dict[str, Any] = {}
     # Format 1 has none of these.
     identity: str = ""
     margin: float = 0.0

@@ -6,16 +6,18 @@ from pathlib import Path
 import pandas as pd
 
 from profiler.evaluate.matching import match, scorable, sentences
+from profiler.evaluate.run_records import WRITTEN_ID, output_files
 from profiler.evaluate.run_tasks import task_names
-from profiler.evaluate.runs import read_run
+from profiler.evaluate.runs import SavedRun, read_run
 from profiler.evaluate.scores import Scores, score
-from profiler.models.labelled import labelled, pan_truth
+from profiler.models.labelled import json_truth_files, labelled, pan_truth
 from profiler.models.model import with_labels
-from profiler.plugins.declarations import Task
+from profiler.plugins.declarations import PanFormat, Task
 from profiler.plugins.drawing import draw
 from profiler.plugins.options import Settings, settle
 from profiler.read.inputs import Opened
 from profiler.read.pan_truth import SEPARATOR, read_truth
+from profiler.read.shared_task import TaskInput, read_json_truth, records_in, truth_fields
 from profiler.read.sources import Source
 
 PROTOTEXT = "evaluation.prototext"
@@ -46,7 +48,9 @@ def score_run(
         task = replace(task, targets=tuple(targets))
     saved = read_run(run, files, task)
     languages = set(saved.predictions["lang"].dropna()) if saved.pan else set()
-    expected = _truth(truth, task, truth_name, settings, languages)
+    expected = _json_truth(truth, task, truth_name, files)
+    if expected is None:
+        expected = _truth(truth, task, truth_name, settings, languages)
     predictions = scorable(saved, task, expected, run)
     if saved.pan and predictions["lang"].notna().any():  # A lone truth file does not say its language.
         expected["lang"] = expected["lang"].fillna(predictions["lang"]).fillna(predictions["lang"].mode()[0])
@@ -62,6 +66,25 @@ def without_run(opened: Opened, run: Path, files: list[Source]) -> Opened:
     return opened
 
 
+def _json_truth(opened: Opened, task: Task, name: str | None, run: list[Source]) -> pd.DataFrame | None:
+    """Truth in JSON records, which need no text. Any task takes records that hold only `id` and its targets."""
+    layout = task.pan if task.pan and task.pan.in_json else PanFormat(shape="lines")
+    if task.draw or opened.input.columns or (name and layout is not task.pan):
+        return None
+    files = json_truth_files(opened, task, layout, name)
+    if len(opened.sources) > 1:  # The run may lie within the truth's folder.
+        said = {Path(file.name).resolve() for file in output_files(run, task, layout)[:1]}
+        files = [file for file in files if Path(file.name).resolve() not in said]
+    if layout is not task.pan:
+        firsts = (next((record for _, _, record in records_in(file, layout)), {}) for file in files)
+        files = [file for file, first in zip(files, firsts, strict=True) if {*first} == {*truth_fields(task, layout)}]
+    if not files:
+        return None
+    truth = read_json_truth(files, task, layout)
+    opened.skips.report()
+    return truth.assign(author_id=truth[task.keys[0]], lang=pd.Series(dtype="str"))
+
+
 def _truth(opened: Opened, task: Task, name: str | None, settings: Settings, languages: set[str]) -> pd.DataFrame:
     texts = [source for source in opened.sources if source.suffix == ".txt"]
     in_pan = opened.pan_files is not None or any(SEPARATOR.encode() in text.head.replace(b"\0", b"") for text in texts)
@@ -74,6 +97,17 @@ def _truth(opened: Opened, task: Task, name: str | None, settings: Settings, lan
     return truth.assign(lang=truth["lang"].fillna(named)) if named else truth
 
 
+def _checked_ids(saved: SavedRun, records: TaskInput, task: Task, run: Path) -> list[str]:
+    """The ids of a shared task's input. A run that writes them in another type, or is a table, gets a fault."""
+    ids, table = records.read_ids(), saved.predictions
+    if WRITTEN_ID not in table:
+        saved.fault(f"tables where this input needs {records.layout.output_pattern}", str(run))
+    for key, written in zip(table[task.keys[0]], table.get(WRITTEN_ID, ()), strict=False):
+        if ids.get(key, written) != written:
+            saved.fault("ids that are strings where the input has numbers, or the reverse", key)
+    return list(ids)
+
+
 def validate_run(
     run: Path, files: list[Source], opened: Opened, tasks: list[Task], settings: Settings | None
 ) -> Validation:
@@ -81,7 +115,11 @@ def validate_run(
     examples, problems = 0, []
     for task in tasks:
         saved = read_run(run, files, task)
-        if opened.pan_files is not None and task.pan:
+        in_layout = opened.read_as(task)
+        if opened.records:
+            expected = pd.DataFrame({task.keys[0]: _checked_ids(saved, opened.records, task, run), "lang": None})
+            opened.skips.report()
+        elif in_layout and opened.pan_files is not None:
             expected = pd.DataFrame([(f.author_id, f.lang) for f in opened.pan_files], columns=["author_id", "lang"])
             if not saved.pan:
                 saved.fault("tables where PAN input needs XML files", str(run))

@@ -1,6 +1,7 @@
 """Find a run's tables and their tasks: from its record, or for a run without one from its files' names and columns."""
 
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +9,18 @@ import pandas as pd
 
 from profiler.corpus.targets import FLAG_SET, Target, TargetKind, Unit
 from profiler.errors import ProfilerError, listed
+from profiler.evaluate.run_records import is_output_of
 from profiler.evaluate.run_tables import load_table
 from profiler.plugins import registry
 from profiler.plugins.declarations import Task
+from profiler.plugins.options import Settings, varied
 from profiler.plugins.own_tasks import own_task
+from profiler.plugins.task_files import is_task_file
 from profiler.read.sources import Source
 from profiler.support.ledger import Entry, marked_task, read_ledger
 
 TABLE_SUFFIXES = (".xlsx", ".csv", ".parquet", ".jsonl")
+_UNKNOWN = "no predictions that show their task. Check the folder, or give --task"
 _KEY_COLUMNS = ("post_id", "author_id", "created_at", "lang")
 
 
@@ -35,8 +40,23 @@ def tables_in(run: Path, files: list[Source]) -> dict[str, Source]:
 
 def task_names(run: Path, files: list[Source]) -> list[str]:
     """The tasks that a run has tables for. If it recorded any, other tables in its folder do not count."""
+    if shared := [task.name for task in registry.declared(Task) if _with_output(task, files)]:
+        return shared
     tables, entries = tables_in(run, files), _entries(run)
     return sorted([name for name, table in tables.items() if table.parts[0] in entries] or tables)
+
+
+def _variants(task: Task, settings: Settings | None = None) -> list[Task]:
+    """The task as each choice of its options makes it, apart from the options that `settings` give."""
+    free = {each.name: each.choices for each in task.options if each.choices and each.name not in (settings or {})}
+    choices = product(*free.values()) if task.variant else [()]
+    return [varied(task, {**dict(zip(free, each, strict=False)), **(settings or {})}) for each in choices]
+
+
+def _with_output(task: Task, files: list[Source], settings: Settings | None = None) -> Task | None:
+    """The variant of a shared task whose JSON output is among a run's files."""
+    in_json = _variants(task, settings) if task.pan and task.pan.in_json else []
+    return next((each for each in in_json if each.pan and is_output_of(files, each, each.pan)), None)
 
 
 def recorded_task(run: Path, table: Source) -> dict[str, Any] | None:
@@ -50,21 +70,24 @@ def row_unit(record: dict[str, Any]) -> Unit:
     return "author" if (record["unit"], record["per"]) == ("post", "author") else record["unit"]
 
 
-def task_of(run: Path, files: list[Source], name: str | None) -> Task:
+def task_of(run: Path, files: list[Source], name: str | None, settings: Settings | None = None) -> Task:
     """The task of this name, or else the run's only one, with the unit that the run's rows are about."""
     if name is None:
         if xml := next((file for file in files if file.suffix == ".xml"), None):
             return registry.find(Task, marked) if (marked := marked_task(xml.head)) else registry.default_pan_task()
         if len(names := task_names(run, files)) != 1:
-            found = f"several tasks ({listed(names, 9)}). Choose one with --task" if names else "no predictions"
+            found = f"several tasks ({listed(names, 9)}). Choose one with --task" if names else _UNKNOWN
             raise ProfilerError(f"{run} holds {found}.")
         name = names[0]
-    if (table := tables_in(run, files).get(name)) is None:
-        return registry.find(Task, name)
+    if is_task_file(name) or (table := tables_in(run, files).get(name)) is None:
+        task = registry.find(Task, name)
+        return _with_output(task, files, settings) or varied(task, settings)
     if (record := recorded_task(run, table)) is None:
-        return _task_shown_by(table)
+        return varied(_task_shown_by(table), settings)
     targets = [Target(each["name"], tuple(each["labels"]), each["kind"]) for each in record["targets"]]
     task = own_task(targets, record["unit"]) if record["own"] else registry.find(Task, record["name"])
+    variants = _variants(task, settings)
+    task = next((each for each in variants if list(each.targets) == targets), varied(task, settings))
     if task.draw and row_unit(record) != task.unit:
         raise ProfilerError(f"{table.name} sums {task.name} up for authors, so it has no truth. Run without --per.")
     return replace(task, unit=row_unit(record))

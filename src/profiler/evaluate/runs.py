@@ -1,4 +1,4 @@
-"""Read a run back, from PAN XML or from a table, and note whatever an evaluator would trip on."""
+"""Read a run back, from a shared task's files or from a table, and note whatever an evaluator would trip on."""
 
 import json
 from dataclasses import dataclass, field, replace
@@ -10,10 +10,12 @@ import pandas as pd
 from profiler.corpus.targets import Target
 from profiler.corpus.truth import numbers_of, respelt
 from profiler.errors import ProfilerError, listed
+from profiler.evaluate.run_records import output_files, read_records
 from profiler.evaluate.run_tables import load_table
 from profiler.evaluate.run_tasks import recorded_task, row_unit, tables_in, task_names
 from profiler.plugins.declarations import PanFormat, Task
 from profiler.read.pan import BadXml, language_folder, parse_author, xml_parser
+from profiler.read.shared_task import truth_fields
 from profiler.read.sources import Reading, Source, find_sources
 
 TIRA_TRACKING = ".tracking-results.yml"  # TIRA puts it in the output folder itself.
@@ -40,7 +42,10 @@ def run_files(path: Path) -> list[Source]:
 
 def read_run(path: Path, sources: list[Source], task: Task) -> SavedRun:
     """A task's predictions among the `sources` of the run at `path`."""
-    if task.pan and any(source.suffix == ".xml" for source in sources):
+    if task.pan and task.pan.in_json and output_files(sources, task, task.pan):
+        run = SavedRun(pd.DataFrame(), pan=False)
+        return replace(run, predictions=read_records(sources, task, task.pan, run.fault))
+    if task.pan and not task.pan.in_json and any(source.suffix == ".xml" for source in sources):
         run, files = _read_xml(path, sources, task, task.pan)
     else:
         table = _table_for(path, sources, task)
@@ -54,6 +59,11 @@ def read_run(path: Path, sources: list[Source], task: Task) -> SavedRun:
 def _table_for(path: Path, sources: list[Source], task: Task) -> Source:
     tables, names = tables_in(path, sources), task_names(path, sources)
     table = tables.get(task.name) or (tables[names[0]] if len(names) == 1 else None)
+    if task.pan and task.pan.in_json and (table is None or table.stem != task.name):
+        fields = listed((f"'{field}'" for field in truth_fields(task, task.pan)), 9)
+        raise ProfilerError(
+            f"{path} holds no {task.pan.output_pattern} with the fields {fields}, as {task.name} needs."
+        )
     if table is None:
         raise ProfilerError(f"{path} holds no predictions for {task.name}. Give the folder that `profiler run` wrote.")
     if (record := recorded_task(path, table)) and row_unit(record) != task.unit:

@@ -11,6 +11,7 @@ from profiler.corpus.truth import respelt
 from profiler.errors import ProfilerError
 from profiler.evaluate.intervals import Measures, mean_of, measure, resampled_units
 from profiler.evaluate.metrics import confusion, label_scores, usual_metrics
+from profiler.evaluate.named_metrics import declared_evaluator
 from profiler.evaluate.splits import ByAuthor
 from profiler.plugins.declarations import Evaluator, Task
 from profiler.plugins.options import call
@@ -92,6 +93,8 @@ def evaluator_of(task: Task) -> Evaluator:
     """The task's evaluator, or an error if it has none."""
     if task.own:
         return Evaluator(tuple(metric for target in task.targets for metric in usual_metrics(target)), ByAuthor())
+    if task.declaration:
+        return declared_evaluator(task)
     if task.evaluator is None:
         raise ProfilerError(f"The task '{task.name}' has no truth, so it cannot be scored.")
     return task.evaluator

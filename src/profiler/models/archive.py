@@ -21,8 +21,9 @@ from profiler.models.model import EVERY_LANGUAGE, Model, build, untrained
 from profiler.models.probes import drifted, make_probes
 from profiler.plugins import registry
 from profiler.plugins.declarations import System, Task
-from profiler.plugins.options import Settings, named_files, resolve, settle, takes
+from profiler.plugins.options import Settings, named_files, resolve, settle, takes, varied
 from profiler.plugins.own_tasks import own_task
+from profiler.plugins.task_files import task_from
 from profiler.support.files import DAMAGE, replacing
 from profiler.support.protection import protect
 
@@ -44,7 +45,8 @@ def save_model(model: Model, path: Path) -> None:
     members: dict[str, bytes] = {}
     manifest = {
         "format": FORMAT,
-        "task": {"name": model.task.name, "unit": model.task.unit, "own": model.task.own},
+        "task": {"name": model.task.name, "unit": model.task.unit, "own": model.task.own}
+        | ({"declaration": model.task.declaration} if model.task.declaration else {}),
         "targets": [asdict(target) for target in model.task.targets],
         "system": {"name": model.system.name, "plugin": registry.plugin_of(model.system).name},
         "settings": model.settings,
@@ -159,7 +161,9 @@ def _task(manifest: dict[str, Any]) -> Task:
     targets = tuple(Target(target["name"], tuple(target["labels"]), target["kind"]) for target in manifest["targets"])
     if manifest["task"]["own"]:
         return own_task(targets, manifest["task"]["unit"])
-    return replace(registry.find(Task, manifest["task"]["name"]), targets=targets)
+    if "declaration" in manifest["task"]:
+        return task_from(manifest["task"]["declaration"])
+    return replace(varied(registry.find(Task, manifest["task"]["name"]), manifest["settings"]), targets=targets)
 
 
 def is_ready(system: System) -> bool:
@@ -180,7 +184,7 @@ def shipped_model(task: str, system: str = "default", settings: Settings | None 
             f"The {task} system '{chosen.name}' is not shipped trained. Train it, and give it as --model."
         )
     if chosen.model is None:
-        return untrained(found, chosen, settle(found.options + chosen.options, settings))
+        return untrained(varied(found, settings), chosen, settle(found.options + chosen.options, settings))
     protect(chosen.model)
     changed = chosen.model.stat().st_mtime_ns if chosen.model.is_file() else None
     return configured(_loaded_once(chosen.model, changed), settings)
@@ -195,7 +199,8 @@ def _loaded_once(path: Path, changed: int | None) -> Model:
 def configured(model: Model, settings: Settings | None) -> Model:
     """A trained model with other values for its task's options. Those that its system takes were fixed by training."""
     settled = settle(model.task.options + model.system.options, settings)
-    factories, files = list(filter(None, (model.system.features, model.system.classifier))), named_files(settled)
+    factories = list(filter(None, (model.system.features, model.system.classifier, model.task.variant)))
+    files = named_files(settled)
     for name in settings or {}:
         trained, digest = model.settings.get(name), files.get(name)
         if settled[name] == trained or not any(takes(factory, name) for factory in factories):

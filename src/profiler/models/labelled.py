@@ -15,15 +15,17 @@ from profiler.corpus.targets import Unit
 from profiler.corpus.truth import column_truth, label_column
 from profiler.errors import ProfilerError, Unsupported, counted, listed, unknown
 from profiler.plugins import registry
-from profiler.plugins.declarations import Factory, Task
+from profiler.plugins.declarations import Factory, PanFormat, Task
 from profiler.plugins.drawing import draw, ready_for
 from profiler.plugins.options import Settings, call, takes
 from profiler.plugins.own_tasks import own_task
 from profiler.read.authors import likely_author_columns
 from profiler.read.inputs import InputLike, Opened
-from profiler.read.pan_truth import USUAL_NAME, read_truth, truth_files
-from profiler.read.sources import find_sources
+from profiler.read.pan_truth import USUAL_NAME, read_truth, truth_files, truth_in_names
+from profiler.read.shared_task import files_with, read_json_truth, truth_fields
+from profiler.read.sources import Source, find_sources
 from profiler.support.arrays import Array
+from profiler.support.ledger import is_own_output
 
 logger = logging.getLogger(__name__)
 
@@ -110,7 +112,12 @@ def pan_truth(opened: Opened, task: Task, name: str | Path | None) -> pd.DataFra
         raise ProfilerError(
             f"The task '{task.name}' is not a PAN edition, so it takes its truth from a table's columns."
         )
+    name = name or (None if task.pan.truth == "*" else task.pan.truth)
     files = truth_files(opened.sources, str(name) if name else None)
+    if task.pan.in_names and not (files or name):
+        in_names = truth_in_names(opened.pan_files or [], task, task.pan.in_names)
+        if len(in_names):
+            return in_names
     if not files and name and Path(name).exists():
         files = find_sources(Path(name), opened.reading)
         files = truth_files(files, None) if Path(name).is_dir() else files
@@ -120,6 +127,15 @@ def pan_truth(opened: Opened, task: Task, name: str | Path | None) -> pd.DataFra
             raise unknown(f"truth file in {opened.name} called", str(name), seen)
         raise ProfilerError(f"{opened.name} has no {name or USUAL_NAME}. Name the truth file with --truth.")
     return read_truth(files, task, {file.lang for file in opened.pan_files or () if file.lang})
+
+
+def json_truth_files(opened: Opened, task: Task, layout: PanFormat, name: str | Path | None) -> list[Source]:
+    """The JSON files with a task's truth: those called `name` or at that path, or else those that its layout names."""
+    sources = opened.sources
+    if name:
+        sources = truth_files(sources, str(name)) or find_sources(Path(name), opened.reading)
+    files = files_with(sources, layout.truth, truth_fields(task, layout))
+    return [file for file in files if len(sources) == 1 or not is_own_output(Path(file.path))]
 
 
 def require_authors(opened: Opened, task: Task) -> None:
@@ -132,6 +148,8 @@ def labelled(
     opened: Opened, task: Task, truth_name: str | Path | None, settings: Settings, weak: bool = True
 ) -> Labelled:
     """The input's examples that have truth. Without any, and if `weak` allows, those that the task can label itself."""
+    if opened.read_as(task) and opened.records:
+        return _json_labelled(opened, task, opened.records.layout, truth_name, settings)
     require_authors(opened, task)
     if weak and task.weak_labels and not any(label_column(opened.corpus.labels, each.name) for each in task.targets):
         return _weakly_labelled(opened, task, task.weak_labels, settings)
@@ -176,6 +194,26 @@ def _weakly_labelled(opened: Opened, task: Task, label: Factory, settings: Setti
         counted(len(table), "post"),
     )
     return Labelled(examples, table[[target.name for target in task.targets]].reset_index(drop=True), corpus)
+
+
+def _json_labelled(
+    opened: Opened, task: Task, layout: PanFormat, name: str | Path | None, settings: Settings
+) -> Labelled:
+    if not (files := json_truth_files(opened, task, layout, name)):
+        fields = listed((f"'{field}'" for field in truth_fields(task, layout)), 9)
+        raise ProfilerError(f"{name or opened.name} has no truth with the fields {fields}. Name its file with --truth.")
+    given, examples = read_json_truth(files, task, layout).set_index(task.keys), draw(task, opened.corpus, settings)[0]
+    ids = examples.table[task.keys[0]]
+    known = np.flatnonzero(ids.isin(given.index))
+    if not len(known):
+        raise ProfilerError(f"The truth does not match {opened.name}: they have no id in common.")
+    if len(known) < len(ids):
+        logger.info("Left out for having no truth: %s.", counted(len(ids) - len(known), task.unit))
+    if len(known) < len(given):
+        logger.warning(
+            "The input is only %s of the %s in its truth.", f"{len(known):,}", counted(len(given), task.unit)
+        )
+    return Labelled(examples, given.reindex(ids).reset_index(drop=True), opened.corpus).take(known)
 
 
 def _pan_labelled(opened: Opened, task: Task, truth: pd.DataFrame, settings: Settings) -> Labelled:

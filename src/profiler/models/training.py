@@ -8,7 +8,7 @@ from profiler.models.labelled import labelled, require_authors
 from profiler.models.model import Model, fit
 from profiler.plugins.declarations import System, Task
 from profiler.plugins.drawing import draw, ready_for
-from profiler.plugins.options import Settings, settle
+from profiler.plugins.options import Settings, settle, varied
 from profiler.read.inputs import Opened
 
 logger = logging.getLogger(__name__)
@@ -19,7 +19,8 @@ def train_system(
 ) -> Model:
     """`train`, for an input that is open, and a task and a system that are chosen."""
     settled = settle(task.options + system.options, settings)
-    if (task.evaluator or task.own) and system.learns:
+    task = varied(task, settled)
+    if (task.evaluator or task.own or task.declaration) and system.learns:
         data = labelled(opened, task, truth, settled).as_of(task, settled)
         data.require_variety(task)
         examples, answers = data.examples, data.truth

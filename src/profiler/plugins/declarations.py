@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import pluggy
 
@@ -26,6 +26,7 @@ Factory: TypeAlias = Callable[..., Any] | str
 # The row numbers to train on and to test on, and for a split by time the moment of training.
 Fold: TypeAlias = "tuple[Array, Array] | tuple[Array, Array, pd.Timestamp]"
 Splitter: TypeAlias = "Callable[[Examples, pd.DataFrame], Iterable[Fold]]"
+Shape: TypeAlias = Literal["xml", "lines", "array"]
 
 
 hookimpl = pluggy.HookimplMarker("profiler")
@@ -42,6 +43,9 @@ class Option:
     default: str | int | float | bool
     help: str = ""
     choices: tuple[str, ...] = ()
+
+
+FOLD_OPTIONS = (Option("folds", 5, "The folds of cross-validation."), Option("repeats", 1, "How often it is repeated."))
 
 
 @dataclass(frozen=True)
@@ -103,15 +107,28 @@ class Evaluator:
 
 @dataclass(frozen=True)
 class PanFormat:
-    """Marks a task as a PAN edition, whose truth files hold its targets in their order.
+    """Marks a shared task, and declares the layout of its input, its truth and its output.
+
+    With the `shape` `xml`, each author has an XML file, and truth files hold the targets in their order. Otherwise
+    there is a JSON record for each author or text, and the output is one file of `lines`, or of one `array`.
 
     Attributes:
         default: It is the task that `run` takes for PAN input when it is given none.
         flat: Predictions lie in the output folder itself, not in a folder for each language.
         spellings: Pairs of how truth files may write a label, and the label.
-        attributes: Pairs of a target and an attribute that it is written as, where that is not its name. The first
-            attribute of a target is the one that is scored.
+        attributes: Pairs of a target and an attribute or field that it is written as, where that is not its name. The
+            first attribute of a target is the one that is scored.
         genres: The values of the output's `type`, which repeats the input's, or else is the first of these.
+        spare_columns: How many more columns a `truth.txt` may have.
+        in_names: The targets whose labels end each XML file's name. They are the truth if no file is.
+        input, truth: Patterns for the names of those files. Of JSON files, only those with the right fields count.
+        id, text: A record's fields. The text may be in lists, and `texts.text` is a field of the objects in `texts`.
+        output: The name of the JSON output. With a `*` any such name is valid, and ours has `predictions` there.
+        probability: Of the one target's two labels, that whose probability is written in place of a label.
+        leave_open: A probability that is nearer than this to 0.5 is written as 0.5, which is no answer.
+        confidence: A further field, for the probability of the first target's label.
+        unquoted: The targets whose labels are JSON's numbers or booleans.
+        decimals: Those of a number in the output.
 
     >>> layout = profiler.PanFormat(flat=True, spellings=(("F", "female"), ("M", "male")))
     """
@@ -121,6 +138,35 @@ class PanFormat:
     spellings: tuple[tuple[str, str], ...] = ()
     attributes: tuple[tuple[str, str], ...] = ()
     genres: tuple[str, ...] = ()
+    _: KW_ONLY
+    shape: Shape = "xml"
+    spare_columns: int = 0
+    in_names: tuple[str, ...] = ()
+    input: str = "*"
+    truth: str = "*"
+    id: str = "id"
+    text: str = "text"
+    output: str = ""
+    probability: str = ""
+    leave_open: float = 0.0
+    confidence: str = ""
+    unquoted: tuple[str, ...] = ()
+    decimals: int = 4
+
+    @property
+    def in_json(self) -> bool:
+        """Whether its files are JSON, and not XML."""
+        return self.shape != "xml"
+
+    @property
+    def output_pattern(self) -> str:
+        """The valid names of the JSON output."""
+        return self.output or ("*.json" if self.shape == "array" else "*.jsonl")
+
+    @property
+    def file_name(self) -> str:
+        """The name of the JSON output that `run` writes."""
+        return self.output_pattern.replace("*", "predictions")
 
     def attributes_of(self, target: str) -> list[str]:
         """The attributes that hold a target."""
@@ -146,6 +192,8 @@ class Task:
         also_per_post: A task on authors whose models take single posts too, for `run --per post`.
         general_systems: `compare` enters systems of general text features without being asked to.
         own: It was made from a user's label columns, not declared. It is scored as is usual for its kinds of target.
+        variant: From the options that it names to the task as they make it, such as a subtask with other labels.
+        declaration: For a task from a user's TOML file, that file's contents. Its models keep them.
 
     >>> profiler.Task("mood", "post", (profiler.Target("mood", ("up", "down")),)).keys
     ['post_id']
@@ -167,6 +215,8 @@ class Task:
     general_systems: bool = True
     pan: PanFormat | None = None
     own: bool = False
+    variant: Factory | None = None
+    declaration: str = ""
     options: tuple[Option, ...] = ()
     description: str = ""
 
@@ -320,6 +370,7 @@ class Published:
     """Published results on tasks' official test sets, for the leaderboard to cite.
 
     `table` is a CSV of `task`, `system`, `all` (the ranking metric), perhaps that for each language, and `source`.
+    A row with a `setting`, such as `subtask=2`, is cited only beside results that had it.
 
     >>> from pathlib import Path
     >>> cited = profiler.Published("mine", Path("published.csv"))

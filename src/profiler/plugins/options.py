@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from profiler.errors import ProfilerError, unknown
-from profiler.plugins.declarations import Factory, Option
+from profiler.plugins.declarations import Factory, Option, Task
 from profiler.support.ledger import file_digest
 from profiler.support.protection import protect
 
@@ -26,6 +26,11 @@ def settle(options: Iterable[Option], given: Settings | None) -> dict[str, Any]:
             raise unknown("option", name, declared)
         settings[name] = _convert(declared[name], str(value))
     return settings
+
+
+def varied(task: Task, settings: Settings | None) -> Task:
+    """The task as the given values of its options make it."""
+    return call(task.variant, **settle(task.options, among(task.options, settings))) if task.variant else task
 
 
 def among(options: Iterable[Option], given: Settings | None) -> dict[str, Any]:

@@ -10,12 +10,13 @@ from importlib.metadata import entry_points
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import pluggy
 
 from profiler.errors import ProfilerError, unknown
 from profiler.plugins.declarations import BuildsOn, Declaration, System, Task
+from profiler.plugins.task_files import is_task_file, load_task
 from profiler.plugins.validation import check_declarations, identity
 from profiler.support.protection import plugin_files
 
@@ -173,7 +174,12 @@ def _one(what: str, name: str, candidates: list[Declared]) -> Declared:
 
 
 def find(kind: type[Declared], name: str) -> Declared:
-    """The declaration of this kind and name."""
+    """The declaration of this kind and name. A task may also be given as the path of its TOML file."""
+    if kind is Task and is_task_file(str(name)):
+        task = load_task(Path(name))
+        if any(task.name == other.name for other in declared(Task)):
+            raise ProfilerError(f"{name} cannot be used: there already is a task '{task.name}'. Give it another name.")
+        return cast(Declared, task)
     return _one(
         {"FeatureSet": "feature set", "Writer": "format"}.get(kind.__name__, kind.__name__.lower()),
         name,

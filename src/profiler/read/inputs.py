@@ -13,8 +13,10 @@ import pandas as pd
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.posts import COLUMNS, LABEL_PREFIX
 from profiler.errors import ProfilerError, Unsupported, listed, unknown
+from profiler.plugins.declarations import Task
 from profiler.read.authors import likely_author_columns, names_authors
 from profiler.read.pan import AuthorFile, author_files, confirmed_language, language_code, read_authors
+from profiler.read.shared_task import JSON_SUFFIXES, TaskInput
 from profiler.read.skips import Skips
 from profiler.read.sources import Reading, Source, find_sources, printable
 from profiler.support.ledger import is_own_output
@@ -75,7 +77,22 @@ class Opened:
         self.name = printable(str(self.path or "The table"))
         self._first_labels: pd.DataFrame | None = None  # Of the first chunk that was read.
         self._names_authors = False
+        self.records: TaskInput | None = None  # If it is in a shared task's JSON layout.
+        self._wanted = ""  # That layout in words, for an input that turns out not to have it.
         self.sources = [] if self.path is None else _apart(find_sources(self.path, self.reading), self.path, apart_from)
+
+    def read_as(self, task: Task) -> bool:
+        """Take the input for a shared task's own files from now on, if it is in that task's layout. Says whether."""
+        found = None if self.input.columns else TaskInput.among(self.sources, task)
+        if (found and found.layout) != (self.records and self.records.layout):
+            self.records = found
+            vars(self).pop("dump", None)
+        if not (task.pan and task.pan.in_json):
+            self._wanted = ""
+            return task.pan is not None and self.pan_files is not None
+        named = "" if task.pan.input == "*" else f" called {task.pan.input}"
+        self._wanted = f"{task.name} takes JSON files{named} with '{task.pan.id}' and '{task.pan.text}'."
+        return found is not None
 
     @cached_property
     def pan_files(self) -> list[AuthorFile] | None:
@@ -108,6 +125,11 @@ class Opened:
 
         if isinstance(self.input.source, Corpus):
             return dump.Dump(self.input.source, {})
+        if self.records is not None:
+            corpus = self.records.whole()
+            self.skips.records[:] = dict.fromkeys(self.skips.records)  # One file may be both the input and the truth.
+            self.skips.report()
+            return dump.Dump(corpus, {})
         if self.pan_files is not None:
             return dump.Dump(self.read_pan(self.pan_files), {PAN: len(self.pan_files)})
         return self.read_whole(self._tables())
@@ -115,7 +137,7 @@ class Opened:
     @property
     def is_dump(self) -> bool:
         """Whether it is posts that are still to be read, and not PAN input."""
-        return self.pan_files is None and not isinstance(self.input.source, Corpus)
+        return self.pan_files is None and self.records is None and not isinstance(self.input.source, Corpus)
 
     def _tables(self) -> "Tables":
         from profiler.read import dump
@@ -123,6 +145,8 @@ class Opened:
         sources = [source for source in self.sources if source.stem.lower() != dump.FOLLOWS]
         if isinstance(self.input.source, pd.DataFrame):
             sources = [dump.frame_source(self.input.source, self.reading)]
+        if self._wanted and any(source.suffix in JSON_SUFFIXES for source in sources):
+            self.reading.say(f"{self._wanted} {self.name} has none, so it is read as a dump.")
         for table in dump.read_tables(sources, self.reading, self.name, self._formats):
             self._note_authors(table, table.filter(like=LABEL_PREFIX))
             yield table
@@ -135,6 +159,8 @@ class Opened:
     @property
     def has_authors(self) -> bool:
         """False if every author is a stand-in. After `tables_past`, this is about the chunks read so far."""
+        if self.records is not None:
+            return True
         if self.pan_files is None and self._first_labels is None:
             self._note_authors(self.corpus.posts, self.corpus.labels)
         return self.pan_files is not None or self._names_authors
@@ -188,7 +214,7 @@ class Opened:
 
     def follow(self, before: "Opened") -> None:
         """Take another dump's posts as further history, and its follow graph if this one has none."""
-        if self.pan_files is None and before.pan_files is None:
+        if all(each.pan_files is None and each.records is None for each in (self, before)):
             mine, theirs = self.corpus, before.corpus
             earlier = pd.concat([mine.earlier, theirs.posts, theirs.earlier], ignore_index=True)
             follows = theirs.follows if mine.follows is None else mine.follows

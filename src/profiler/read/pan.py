@@ -156,8 +156,10 @@ def _without_markup(text: str) -> str:
 
 
 def _texts(root: etree._Element) -> list[str]:
-    texts = ["".join(post.itertext()) if len(post) else post.text for post in root.iter("document")]
-    if "type" in root.attrib:  # Only 2014's and 2016's files have one, and their documents are HTML.
+    posts = list(root.iter("document"))
+    conversations = [] if posts else list(root.iter("conversation"))  # What 2013 calls them.
+    texts = ["".join(post.itertext()) if len(post) else post.text for post in posts or conversations]
+    if conversations or "type" in root.attrib:  # Only the files up to 2016 have a type, and their posts are HTML.
         texts = [text and _without_markup(text) for text in texts]
     if not any(texts):
         raise BadXml("it has no documents with text")

@@ -9,7 +9,7 @@ import pandas as pd
 from profiler.corpus.targets import Target
 from profiler.errors import ProfilerError
 from profiler.plugins.declarations import Task
-from profiler.read.pan import author_files, id_of, language_code, language_folder
+from profiler.read.pan import AuthorFile, author_files, id_of, language_code, language_folder
 from profiler.read.sources import Source
 
 SEPARATOR = ":::"
@@ -43,7 +43,7 @@ def read_truth(files: Sequence[Source], task: Task, languages: Collection[str] =
     `languages` are the authors' own, if they are known.
     """
     names = [target.name for target in task.targets]
-    spellings = {theirs.lower(): ours for theirs, ours in task.pan.spellings} if task.pan else {}
+    spare = task.pan.spare_columns if task.pan else 0
     rows: dict[tuple[str, str | None], list[str]] = {}
     for file in files:
         lang = _language(file, languages)
@@ -54,10 +54,10 @@ def read_truth(files: Sequence[Source], task: Task, languages: Collection[str] =
                 continue
             author_id, *cells = (cell.strip() for cell in line.split(SEPARATOR))
             where = f"{file.name}, line {number}"
-            if len(cells) != len(names):
+            if not 0 <= len(cells) - len(names) <= spare:
                 raise ProfilerError(f"{where}: truth for {task.name} is written {SEPARATOR.join(['id', *names])}.")
             author_id = id_of(author_id)
-            values = [_value(cell, target, spellings, where) for cell, target in zip(cells, task.targets, strict=True)]
+            values = [truth_value(cell, target, task, where) for cell, target in zip(cells, task.targets, strict=False)]
             if rows.setdefault((author_id, lang), values) != values:
                 raise ProfilerError(f"{where}: {author_id} is listed again with other labels. Keep one of the lines.")
     if not rows:
@@ -68,12 +68,25 @@ def read_truth(files: Sequence[Source], task: Task, languages: Collection[str] =
     return table.astype({target.name: float for target in task.targets if target.kind == "number"})
 
 
-def _value(cell: str, target: Target, spellings: dict[str, str], where: str) -> str:
+def truth_in_names(files: Sequence[AuthorFile], task: Task, names: Sequence[str]) -> pd.DataFrame:
+    """As `read_truth`, from files whose names end in these targets' labels. Test files have `xxx`, and give no row."""
+    rows = []
+    for file in files:
+        cells = dict(zip(reversed(names), reversed(file.source.stem.split("_")), strict=False))
+        if file.author_id != file.source.stem and all(cell.strip("xX") for cell in cells.values()):
+            labels = [truth_value(cells[each.name], each, task, file.source.name) for each in task.targets]
+            rows.append([file.author_id, file.lang, *labels])
+    return pd.DataFrame(rows, columns=["author_id", "lang", *(target.name for target in task.targets)], dtype="str")
+
+
+def truth_value(cell: str, target: Target, task: Task, where: str) -> str:
+    """A label in the task's spelling, or a number as text. Anything else is an error that says `where` it is."""
     if target.kind == "number":
         with suppress(ValueError):
             if math.isfinite(number := float(cell.replace(",", "."))):
                 return str(number)
         raise ProfilerError(f"{where}: {target.name} is '{cell}', not a number.")
+    spellings = {theirs.lower(): ours for theirs, ours in task.pan.spellings} if task.pan else {}
     labels = spellings | {label.lower(): label for label in target.labels}
     cell = cell.removesuffix(".0") if cell[:-2].isdigit() else " ".join(cell.split())  # As a spreadsheet may save it.
     if target.labels and labels.get(cell.lower()) not in target.labels:

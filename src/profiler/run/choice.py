@@ -12,6 +12,7 @@ from profiler.models.model import Model
 from profiler.plugins import registry
 from profiler.plugins.declarations import Task
 from profiler.plugins.options import Settings, among, settle
+from profiler.plugins.task_files import is_task_file
 
 logger = logging.getLogger(__name__)
 
@@ -28,8 +29,9 @@ def ready_tasks() -> list[str]:
 def shipped_models(tasks: list[str], system: str, settings: Settings | None) -> list[Model]:
     """The tasks' models. A setting goes to those that have the option, and some must."""
     options = {}
-    for task in (registry.find(Task, name) for name in tasks):
-        options[task.name] = task.options + registry.find_system(task, system).options
+    for name in tasks:
+        task = registry.find(Task, name)
+        options[name] = task.options + registry.find_system(task, system).options
     settle([option for each in options.values() for option in each], settings)
     return [shipped_model(name, system, among(options[name], settings)) for name in tasks]
 
@@ -37,7 +39,9 @@ def shipped_models(tasks: list[str], system: str, settings: Settings | None) -> 
 def given_model(model: str | Path | Model, tasks: list[str], settings: Settings | None) -> Model:
     """The user's model with these settings. Any task that they named must be its own."""
     loaded = configured(model, settings) if isinstance(model, Model) else load_model(model, settings)
-    if tasks and tasks != [loaded.task.name]:
+    if tasks and [registry.find(Task, name).name if is_task_file(name) else name for name in tasks] != [
+        loaded.task.name
+    ]:
         raise ProfilerError(f"The model is for {loaded.task.name}, not {listed(tasks)}. Leave out --task.")
     return loaded
 

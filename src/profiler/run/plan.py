@@ -101,6 +101,10 @@ def plan_for(
     if divisible and opened.pan_files and not summarise and not _need_history(models):
         yield _pan_plan(opened.pan_files, opened.skips, models, jobs, scheduler)
         return
+    if divisible and opened.records and not _need_history(models):
+        corpora = opened.records.parts(PAN_PARTITION_BYTES)
+        yield Plan(map(Partition, corpora), jobs, Batching(split=False), scheduler=scheduler, skips=opened.skips)
+        return
     tables = opened.tables_past(0 if scheduler else MOST_POSTS_IN_MEMORY) if divisible and opened.is_dump else None
     if tables is not None and not _need_history(models):
         from profiler.read.partitions import partitions

@@ -2,9 +2,8 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -12,6 +11,7 @@ import pandas as pd
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.examples import Examples
 from profiler.errors import counted
+from profiler.models.answers import shared_answers
 from profiler.models.model import UNDECIDED, Model
 from profiler.plugins.options import call
 from profiler.read.skips import Skip
@@ -19,12 +19,14 @@ from profiler.run.batches import Batching, Tables, in_batches
 from profiler.run.executors import open_executor
 from profiler.run.plan import Partition, Plan, small_files
 from profiler.run.summaries import per_author
-from profiler.write.pan import GENRE, write_authors
+from profiler.write.pan import GENRE
 
 if TYPE_CHECKING:
     from profiler.run.spilled import SpilledTable
 
 logger = logging.getLogger(__name__)
+
+Write = Callable[[pd.DataFrame], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +36,7 @@ class Job:
     Attributes:
         summarise: Tasks on posts give a row for each author.
         choose: The user named no task, so models that do not suit the input are left out.
-        pan: The model whose predictions go into PAN XML, which has a label for every author.
+        pan: The model whose predictions go into a shared task's output, which has a label for every author.
         only_xml: Nobody will see that model's table.
         decide: Tables leave no label open that has scores.
     """
@@ -104,7 +106,7 @@ def _predict_partition(shared: tuple[Job, Batching], partition: Partition) -> tu
         if not (job.decide or job.only_xml):
             tally.left_open[task.name] = _count(table["reason"][table[UNDECIDED]])
         if model is job.pan:
-            guesses = model.guess(table).assign(**{GENRE: corpus.authors.get("genre")})
+            guesses = shared_answers(model, table).assign(**{GENRE: corpus.authors.get("genre")})
         table = model.withhold(table, decide=job.decide)
         if task.arrange:
             table = call(task.arrange, table)
@@ -116,8 +118,8 @@ def _predict_partition(shared: tuple[Job, Batching], partition: Partition) -> tu
     return tables, guesses, tally
 
 
-def execute(plan: Plan, job: Job, xml_folder: Path | None = None) -> tuple[dict[str, Iterable[pd.DataFrame]], Tally]:
-    """Each task's predictions in parts, and the tally. Any PAN XML goes to `xml_folder` as its partitions finish."""
+def execute(plan: Plan, job: Job, write: Write | None = None) -> tuple[dict[str, Iterable[pd.DataFrame]], Tally]:
+    """Each task's predictions in parts, and the tally. `write` gets a shared task's as its partitions finish."""
     names, tally = [model.task.name for model in job.models], Tally()
     parts = {name: _holder(plan, number) for number, name in enumerate(names)}
     with open_executor(plan.scheduler, plan.jobs, forks=plan.forks) as executor:
@@ -126,9 +128,9 @@ def execute(plan: Plan, job: Job, xml_folder: Path | None = None) -> tuple[dict[
             tally.add(more)
             for name, table in tables.items():
                 parts[name].append(table)
-            if xml_folder and job.pan:
+            if write:
                 with small_files:
-                    write_authors(xml_folder, job.pan.task, guesses)
+                    write(guesses)
     # What another process skipped is known here only through its tally.
     plan.skips.records += set(tally.skips).difference(plan.skips.records)
     return dict(parts), tally

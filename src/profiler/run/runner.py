@@ -1,8 +1,9 @@
 """From the options of `run` to a job, and from a job and an input to each model's predictions."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -15,8 +16,9 @@ from profiler.plugins.options import Settings
 from profiler.read.inputs import Opened
 from profiler.run import choice
 from profiler.run.plan import plan_for
-from profiler.run.prediction import Job, execute
-from profiler.write.pan import drafting
+from profiler.run.prediction import Job, Write, execute
+from profiler.write.pan import drafting, write_authors
+from profiler.write.shared_task import writing_records
 
 
 def job_for(
@@ -41,13 +43,26 @@ def job_for(
         models = choice.for_posts(models, choose)
     if explain and not any(each.explains for each in models):
         raise ProfilerError(f"The system '{models[0].system.name}' cannot explain itself. Leave out --explain.")
-    in_xml = [each for each in models if each.task.pan and opened.pan_files is not None]
-    if len(in_xml) > 1:
+    shared = [each for each in models if each.task.pan and opened.read_as(each.task)]
+    if len(shared) > 1:
         raise ProfilerError("Two PAN tasks would write the same files. Run each into a folder of its own.")
     summarise = per == "author" and any(each.task.unit == "post" for each in models)
     if summarise and any(target.name == "posts" for each in models for target in each.task.targets):
         raise ProfilerError("--per author has a column 'posts' of its own, and so has the model. Leave out --per.")
-    return Job(models, explain, summarise, choose, in_xml[0] if in_xml else None)
+    return Job(models, explain, summarise, choose, shared[0] if shared else None)
+
+
+@contextmanager
+def _shared_output(opened: Opened, model: Model | None, folder: Path | None) -> Iterator[Write | None]:
+    """A function that writes a model's guesses in its shared task's layout, if there is that to do."""
+    if model is None or folder is None:
+        yield None
+    elif opened.read_as(model.task) and opened.records:
+        with writing_records(folder, model.task, opened.records.layout, opened.records.ids) as write:
+            yield write
+    else:
+        with drafting(folder, model.task, opened.path) as draft:
+            yield partial(write_authors, draft, model.task)
 
 
 @contextmanager
@@ -60,9 +75,8 @@ def predicting(
             job = replace(job, models=choice.with_columns(job.models, opened.corpus))
         if job.summarise or any(model.task.unit != "post" for model in job.models):
             opened.check_authors("--per author" if job.summarise else "a task on authors")
-        xml = drafting(folder, job.pan.task, opened.path) if folder and job.pan else nullcontext()
-        with xml as draft:
-            parts, tally = execute(plan, job, draft)
+        with _shared_output(opened, job.pan, folder) as write:
+            parts, tally = execute(plan, job, write)
             if opened.pan_files and len(plan.skips.records) == len(opened.pan_files):
                 raise plan.skips.nothing_readable(opened.name)
         plan.skips.report()

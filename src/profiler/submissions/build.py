@@ -16,11 +16,11 @@ from profiler.models.archive import manifest_of, shipped_model
 from profiler.models.probes import TEXTS
 from profiler.plugins import registry
 from profiler.plugins.declarations import Task
-from profiler.read.settings_file import read_settings
 from profiler.submissions.packages import DISTRIBUTION, own_wheel, pins
 from profiler.submissions.plan import HOME, MODEL, PLAN, Plan
 from profiler.support.files import remove, replacing, write_text
 from profiler.support.protection import check_writable, protect, protects_inputs
+from profiler.support.settings_file import read_settings
 
 BUILT = "built.json"
 USUAL_FOLDER = "build"

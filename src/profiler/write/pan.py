@@ -30,7 +30,7 @@ def write_authors(folder: Path, task: Task, predictions: pd.DataFrame) -> None:
         )
     for target in task.targets:
         values = predictions[target.name].tolist()
-        written = [f"{value:.4f}" if target.kind == "number" else value for value in values]
+        written = [f"{value:.{layout.decimals}f}" if target.kind == "number" else value for value in values]
         columns |= dict.fromkeys(layout.attributes_of(target.name), written)
     for lang in predictions["lang"].unique():
         (folder / lang).mkdir(exist_ok=True)
@@ -59,7 +59,7 @@ def drafting(output: Path, task: Task, input: Path | None) -> Iterator[Path]:
         places = _places(draft, output, flat)
         for place in filter(Path.is_file, places):
             check_writable(place)
-            if b"<document" in xml_start(place):
+            if any(tag in xml_start(place) for tag in (b"<document", b"<conversation")):
                 raise ProfilerError(f"{place} holds posts, and a prediction would replace it. Give another folder.")
         folders = [output] if flat else [output / lang for lang in languages]
         others = [file for folder in folders for file in folder.glob("*.xml") if file not in places]
