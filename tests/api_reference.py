@@ -10,7 +10,8 @@ import profiler
 SHELVES = {
     "Using profiler": {
         "Commands": "run train evaluate validate compare compare_suite leaderboard features convert analyze report "
-        "build_submission check_submission",
+        "inspect build_submission check_submission",
+        "For scikit-learn": "Classifier Regressor Features",
         "Inputs and models": "read Input Corpus load_model shipped_model Model predict plugins load_plugin",
         "Results": "Scores Result Leaderboard Ranking Findings Validation Conversion Rehearsal Plugin",
         "Errors": "ProfilerError Unsupported SomeFailed",

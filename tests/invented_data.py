@@ -86,6 +86,7 @@ def write_inputs(folder):
         shutil.copytree(data / "editions/pan20", folder / "pan20" / split)
     for name in ("labelled", "new", "posts"):
         _csv(invented.labelled_posts().rename(columns={"team": "party"}), folder / f"{name}.csv")
+    _csv(pd.DataFrame({"word": ["sister*", "work"], "category": ["kin", "job"]}), folder / "words.csv")
     _csv(invented.timelines(12), folder / "dump/timelines.csv")
     _csv(invented.tagged_posts(), folder / "dump/tagged.csv")
     _csv(

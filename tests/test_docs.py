@@ -22,6 +22,7 @@ PAGES = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*
 NEEDS = {
     "encoder": "onnxruntime",
     "leaderboard": "gensim",
+    "python": "nbclient",
     "scale": "distributed",
     "speed": "nltk",
     "study-checks": "statsmodels",
@@ -33,6 +34,7 @@ SMALL = {
     "change_validity": "--trials 5 --authors 10",
     "history_speed": "--posts 2000",
     "paired_test": "--runs 4",
+    "python_use": "--texts 50 --only one_text",
     "read_speed": "--megabytes 1",
     "scale": "--shrink 5000",
     "study_coding": "--trials 2",

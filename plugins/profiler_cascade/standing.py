@@ -1,5 +1,6 @@
 """The default system's features: the author's standing as of a post, the post's form and timing, and its words."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Self
@@ -20,6 +21,26 @@ BLOCK_POSTS = 25_000
 BLANK = "blank"  # Not a feature: no size of any post was known yet.
 # Saved models count these. Other marks need a new portable name.
 _MARKS = {"question": ["?", "??"], "exclamation": ["!", "!!", "!!!"], "colon": [":"], "thread": ["🧵", "thread", "1/"]}
+
+_PLAIN_NAMES = {
+    "the author's usual reposts": "level|overall|ever|stranger_level",
+    "the author's reposts lately": "week|day",
+    "how much the author's reposts vary": "spread",
+    "how many of the author's posts are known": "known|stranger",
+    "followers": ".*followers",
+    "is a reply": "form_0",
+    "links": "form_[15]",
+    "length": "form_[28]",
+    "mentions": "form_3",
+    "hashtags": "form_4",
+    "emoji": "form_6",
+    "is a quote": "form_14",
+    "capitals, numbers and punctuation": "form_.*",
+    "how much the author has just posted": "posts_.*|gap.*|thread|soon|previous_.*",
+    "how much everyone has just posted": "everyone_.*",
+    "time of posting": "hour_.*|weekend|on_the_minute",
+    "how the author's similar posts did": "same_.*",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,9 +194,24 @@ class Standing(Portable, version=1, fields="sizing usual_"):
         numbers = self.table(history.stream, sizing).reindex(history.rows, fill_value=0)
         blank = numbers.pop(BLANK) > 0
         numbers.loc[blank, numbers.columns.isin(["level", "stranger_level"])] = np.float32(self.usual_)
-        return PostFeatures(
-            numbers["level"].to_numpy(float), numbers["spread"].to_numpy(float).clip(0.3), numbers, history, sizing
-        )
+        return _with(history, sizing, numbers)
+
+    def numbers(self, examples: Examples, features: PostFeatures) -> pd.DataFrame:
+        """The numbers under plain names, for explanations."""
+        return features.numbers.rename(columns=_plain_name)
+
+    def with_numbers(self, features: PostFeatures, values: Array) -> PostFeatures:
+        """The same posts with other numbers."""
+        return _with(features.history, features.sizing, pd.DataFrame(values, columns=features.numbers.columns))
+
+
+def _with(history: History, sizing: Sizing, numbers: pd.DataFrame) -> PostFeatures:
+    level, spread = numbers["level"].to_numpy(float), numbers["spread"].to_numpy(float).clip(0.3)
+    return PostFeatures(level, spread, numbers, history, sizing)
+
+
+def _plain_name(column: str) -> str:
+    return next(name for name, pattern in _PLAIN_NAMES.items() if re.fullmatch(pattern, column))
 
 
 class AuthorMean(Standing, version=1, fields=""):

@@ -4,7 +4,9 @@ from .api import compare_suite as compare_suite
 from .api import convert as convert
 from .api import evaluate as evaluate
 from .api import features as features
+from .api import inspect as inspect
 from .api import leaderboard as leaderboard
+from .api import predict as predict
 from .api import report as report
 from .api import run as run
 from .api import train as train
@@ -28,6 +30,9 @@ from .corpus.targets import Target as Target
 from .errors import ProfilerError as ProfilerError
 from .errors import Unsupported as Unsupported
 from .errors import counted as counted
+from .estimators import Classifier as Classifier
+from .estimators import Features as Features
+from .estimators import Regressor as Regressor
 from .evaluate.auc import auc_by as auc_by
 from .evaluate.comparison import SomeFailed as SomeFailed
 from .evaluate.metrics import accuracy as accuracy
@@ -108,7 +113,6 @@ from .read.lexicons import read_lexicon as read_lexicon
 from .read.side_tables import read_table as read_table
 from .read.sources import Source as Source
 from .run.conversion import Conversion as Conversion
-from .run.prediction import predict as predict
 from .submissions.build import build_submission as build_submission
 from .submissions.check import Rehearsal as Rehearsal
 from .submissions.check import check_submission as check_submission

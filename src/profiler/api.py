@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import logging
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from profiler.errors import ProfilerError
 from profiler.plugins import registry
@@ -18,7 +20,9 @@ from profiler.support.protection import protects_inputs
 if TYPE_CHECKING:
     import pandas as pd
 
+    from profiler.corpus.corpus import Corpus
     from profiler.corpus.targets import Unit
+    from profiler.evaluate.given_runs import RunLike
     from profiler.evaluate.rankings import Leaderboard
     from profiler.evaluate.results import Result
     from profiler.evaluate.run_scores import Validation
@@ -43,6 +47,7 @@ def run(
     format: str | None = None,
     explain: bool = False,
     decide: bool = False,
+    carry: Names = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     keep: bool = True,
@@ -54,34 +59,59 @@ def run(
     it. The result has a table for each task: the unit's keys, each target, `reason`, and `target:label` scores.
     With `per="author"`, a task on posts gives a summary of each author's own posts instead. `system` names another of
     the task's systems that is shipped trained, or needs no training. A label with too little evidence is null
-    and keeps its scores, unless you `decide`.
+    and keeps its scores, unless you `decide`. `carry` names columns of the input to copy.
+
+    For a DataFrame or a sequence of texts, a table about posts has its index and a row for each of its rows. A column
+    whose name the frame has too is called `profiler_NAME`, so that `frame.join(table)` works.
 
     `scheduler` is the address of a Dask cluster to run on. Without `keep` the result is empty, so that a run may be
     larger than memory.
 
     >>> profiler.run("examples/pan")["bot-gender"]["gender"].tolist()
     ['bot', 'female', 'male', 'bot', 'female']
+    >>> len(profiler.run(["What a lovely day", "I miss you so much"], task="affect")["affect"])
+    2
     """
     from dataclasses import replace
 
-    import pandas as pd
-
     from profiler.models.labelled import names_of
-    from profiler.read.inputs import Opened
+    from profiler.run.frames import Request
     from profiler.run.runner import job_for, predicting
     from profiler.write.tables import TableFolder
 
-    opened = Opened(input, apart_from=output)
+    if isinstance(input, str) and not os.path.exists(input):  # noqa: PTH110 (takes any text)
+        call = f'profiler.run([{json.dumps(input[:60], ensure_ascii=False)}], task="affect")'
+        raise ProfilerError(f"{input[:200]} does not exist. Check the path, or if it is a text, give a list: {call}")
+    request = Request(input, output, names_of(carry), aligned=keep and per != "author")
+    opened = request.opened
     job = job_for(opened, names_of(task), system, model, per, explain, settings)
-    only_xml = list(job.models) == [job.pan] and not explain
+    only_xml = list(job.models) == [job.pan] and not explain and not carry
     folder = TableFolder(output, format or (None if only_xml else "jsonl"), opened.path)
     folder.check(each.task.name for each in job.models)
-    job = replace(job, decide=decide, only_xml=only_xml and output is not None and format is None)
+    job = replace(
+        job, decide=decide, carry=request.carried, only_xml=only_xml and output is not None and format is None
+    )
     with predicting(opened, job, folder.path, jobs, scheduler) as tables:
         for each, parts in tables.items():
-            folder.save_predictions(each.task, parts, per)
+            folder.save_predictions(each.task, request.for_file(parts), per)
         folder.clear_predictions(each.task for each in job.models if each not in tables)
-        return {each.task.name: pd.concat(parts, ignore_index=True) for each, parts in tables.items() if keep}
+        return {each.task.name: request.for_caller(parts, each.task) for each, parts in tables.items() if keep}
+
+
+def predict(
+    corpus: Corpus, *models: Model, explain: bool = False, decide: bool = False, jobs: int | None = None
+) -> dict[str, pd.DataFrame]:
+    """Run models on a corpus, on `jobs` threads, and give each one's table of predictions by the name of its task.
+
+    >>> corpus = profiler.read("examples/pan")
+    >>> profiler.predict(corpus, profiler.shipped_model("bot-gender"))["bot-gender"]["type"].tolist()
+    ['bot', 'human', 'human', 'bot', 'human']
+    """
+    from profiler.corpus.own_targets import with_own_types
+    from profiler.run.prediction import predict
+
+    tables = predict(corpus, *models, explain=explain, decide=decide, jobs=jobs)
+    return {each.task.name: with_own_types(tables[each.task.name], each.task.targets) for each in models}
 
 
 @protects_inputs
@@ -116,7 +146,7 @@ def train(
 
 @protects_inputs
 def evaluate(
-    run: str | Path,
+    run: RunLike,
     truth: InputLike,
     output: str | Path | None = None,
     *,
@@ -124,34 +154,39 @@ def evaluate(
     truth_name: str | None = None,
     target: Names = None,
     unit: Unit | None = None,
+    errors: bool = False,
     settings: Settings | None = None,
 ) -> Scores:
-    """Score a run, and write `evaluation.prototext` to the folder `output` if that is given.
+    """Score a run's folder or its tables, and write `evaluation.prototext` to the folder `output` if that is given.
 
     `truth` is a PAN truth file, a folder with such files called `truth_name`, or a dump with label columns. An example
-    without a prediction counts as wrong.
+    without a prediction counts as wrong. With `errors`, the scores and `errors.csv` list the wrong ones.
 
     >>> _ = profiler.run("examples/pan", "out/pan")
     >>> profiler.evaluate("out/pan", "examples/pan")["accuracy"]
     1.0
     """
+    from profiler.evaluate.given_runs import opened_run
+    from profiler.evaluate.mistakes import ERRORS
     from profiler.evaluate.run_scores import PROTOTEXT, score_run, without_run
     from profiler.evaluate.run_tasks import task_of
-    from profiler.evaluate.runs import run_files
     from profiler.models.labelled import choose_task, open_labelled
+    from profiler.write.tables import save_table
 
-    path, files = Path(run), run_files(Path(run))
+    path, files = opened_run(run)
     found = None if target else task_of(path, files, task, settings)
     opened = without_run(open_labelled(truth, found, target), path, files)
     chosen = found or choose_task(opened, task, target, unit)
-    scores = score_run(path, files, opened, chosen, truth_name, settle(chosen.options, settings))
+    scores = score_run(path, files, opened, chosen, truth_name, settle(chosen.options, settings), errors)
     if output is not None:
         write_text(Path(output, PROTOTEXT), scores.to_prototext())
+        if scores.errors is not None:
+            save_table(scores.errors, Path(output, ERRORS))
     return scores
 
 
 def validate(
-    run: str | Path, input: InputLike, *, task: str | None = None, settings: Settings | None = None
+    run: RunLike, input: InputLike, *, task: str | None = None, settings: Settings | None = None
 ) -> Validation:
     """Check a run against the input that it was made from, for what the official evaluators miss or crash on.
 
@@ -159,12 +194,12 @@ def validate(
     >>> profiler.validate("out/pan", "examples/pan")
     Validation(task='bot-gender', examples=5, problems=())
     """
+    from profiler.evaluate.given_runs import opened_run
     from profiler.evaluate.run_scores import validate_run, without_run
     from profiler.evaluate.run_tasks import task_names, task_of
-    from profiler.evaluate.runs import run_files
     from profiler.read.inputs import Opened
 
-    path, files = Path(run), run_files(Path(run))
+    path, files = opened_run(run)
     opened = without_run(Opened(input), path, files)
     names = [] if task or opened.pan_files else task_names(path, files)
     tasks = [task_of(path, files, name, settings) for name in names] or [task_of(path, files, task, settings)]
@@ -184,13 +219,14 @@ def compare(
     test_from: str | None = None,
     target: Names = None,
     unit: Unit | None = None,
-    runs: Mapping[str, str | Path] | None = None,
+    runs: Mapping[str, RunLike] | None = None,
     dataset: str | None = None,
     official: bool = False,
     settings: Settings | None = None,
     scheduler: str | None = None,
     intervals: bool = True,
     resume: bool = False,
+    errors: bool = False,
 ) -> list[Result]:
     """Train and score systems on the same folds, best first. By default, every system that suits the task.
 
@@ -201,19 +237,21 @@ def compare(
     `runs` are folders of finished predictions by name, to score on the test set. With no test set and no system, the
     input is the test set. `official` says that it is the task's official one. With `resume`, a system whose saved
     result is up to date is left out. If one of several systems fails, the rest run before `SomeFailed` is raised.
+    With `errors`, each result's scores list those with their texts, as does `errors.csv` in its folder.
 
     >>> (result,) = profiler.compare("examples/pan", system="baseline")
     >>> result.system, result.scores.metrics.index[0]
     ('baseline', 'accuracy')
     """
-    from profiler.evaluate.comparison import Comparison, run_comparison
+    from profiler.evaluate.comparison import Comparison, in_own_types, run_comparison
     from profiler.models.labelled import choose_task, names_of, open_labelled
 
     wanted = Comparison(
-        names_of(system), runs, truth, test, test_truth, test_from, dataset, official, settings, intervals
+        names_of(system), runs, truth, test, test_truth, test_from, dataset, official, settings, intervals, errors
     )
     opened = open_labelled(input, task, target, output)
-    return run_comparison(opened, choose_task(opened, task, target, unit), wanted, output, scheduler, resume)
+    chosen = choose_task(opened, task, target, unit)
+    return [in_own_types(each, chosen) for each in run_comparison(opened, chosen, wanted, output, scheduler, resume)]
 
 
 @protects_inputs
@@ -238,8 +276,8 @@ def compare_suite(
 
 
 @protects_inputs
-def leaderboard(results: str | Path | Iterable[str | Path], output: str | Path | None = None) -> Leaderboard:
-    """Rank the results in one or more folders, and write the board to `output` as .html, .md, .csv or .tex.
+def leaderboard(results: Result | str | Path | Iterable[Any], output: str | Path | None = None) -> Leaderboard:
+    """Rank what `compare` returned or saved in folders, and write the board to `output` as .html, .md, .csv or .tex.
 
     >>> _ = profiler.compare("examples/pan", "out/ranked", system="baseline")
     >>> profiler.leaderboard("out/ranked", "out/board.md").rankings[0].metric
@@ -248,10 +286,7 @@ def leaderboard(results: str | Path | Iterable[str | Path], output: str | Path |
     from profiler.evaluate.board_files import write_board
     from profiler.evaluate.rankings import rank
 
-    places = [Path(results)] if isinstance(results, str | Path) else list(map(Path, results))
-    if not places:
-        raise ProfilerError("Give a folder of results from `profiler compare -o`.")
-    board = rank(places)
+    board = rank(results)
     if output is not None:
         write_board(board, Path(output))
     return board
@@ -259,29 +294,66 @@ def leaderboard(results: str | Path | Iterable[str | Path], output: str | Path |
 
 @protects_inputs
 def features(
-    input: InputLike, output: str | Path | None = None, *, per: Unit = "author", settings: Settings | None = None
+    input: InputLike,
+    output: str | Path | None = None,
+    *,
+    per: Unit = "author",
+    carry: Names = None,
+    settings: Settings | None = None,
 ) -> pd.DataFrame:
     """Named features with a row for each author or post, saved to `output` if that is given.
 
-    The setting `features` chooses among the installed feature sets.
+    The setting `features` chooses among the installed feature sets. `carry`, and a frame's rows, are as in `run`.
 
     >>> len(profiler.features("examples/pan", settings={"features": "sociolinguistic"}))
     5
     """
-    from profiler.read.inputs import Opened
+    from profiler.models.labelled import names_of
+    from profiler.run.carried import carried
     from profiler.run.feature_tables import chosen_sets, feature_table
+    from profiler.run.frames import Request
     from profiler.write.tables import save_table, writer_for
 
     if output is not None:
         writer_for(Path(output))
     sets, settled = chosen_sets(per, settings)
-    opened = Opened(input, apart_from=output)
+    request = Request(input, output, names_of(carry), per == "post", not all(each.any_language for each in sets))
     if per == "author":
-        opened.check_authors("a row for each author")
-    table = feature_table(opened.corpus, per, sets, settled)
+        request.opened.check_authors("a row for each author")
+    corpus = request.opened.corpus
+    table = carried(feature_table(corpus, per, sets, settled), corpus, request.carried)
     if output is not None:
-        save_table(table, Path(output))
-    return table
+        save_table(request.for_file([table]), Path(output))
+    return request.for_caller([table])
+
+
+@protects_inputs
+def inspect(
+    model: str | Path | Model,
+    input: InputLike | None = None,
+    output: str | Path | None = None,
+    *,
+    truth: str | Path | None = None,
+) -> Findings:
+    """Say what a model is and, with data, give its strongest words, its calibration, its errors and suspect labels.
+
+    `model` is a `Model`, its file, or a task with a shipped one. The folder `output`, if given, gets
+    `inspect-<table>.csv` for each table, and `inspect.html`. `truth` is the name of the truth files in PAN input.
+
+    >>> profiler.inspect("affect").tables["model"]["property"].tolist()[:3]
+    ['task', 'system', 'data']
+    """
+    from profiler.analyze.inspection import inspection, save_inspection
+    from profiler.models.labelled import open_labelled
+    from profiler.run.choice import model_named
+    from profiler.write.tables import TableFolder
+
+    loaded = model_named(model)
+    opened = None if input is None else open_labelled(input, loaded.task, None, output)
+    folder = TableFolder(output, "csv", opened.path if opened else None)
+    findings = inspection(loaded, opened, truth)
+    save_inspection(folder, findings, f"A model of {loaded.task.name}")
+    return findings
 
 
 @protects_inputs

@@ -20,7 +20,10 @@ LINEAR = System(
     "profiler.models.general:general_features",
     "profiler.models.general:general_estimator",
     kinds=("label", "labels", "number"),
-    options=(Option("plus", "", "Other systems whose features to add, separated by commas."),),
+    options=(
+        Option("plus", "", "Other systems whose features to add, separated by commas."),
+        Option("decision", "auto", "Favour your own rare labels, or always say the likeliest.", ("auto", "likeliest")),
+    ),
     description="Hashed word and character n-grams with a tuned, calibrated linear model",
 )
 NGRAM_SVM = System(

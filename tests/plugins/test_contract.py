@@ -128,7 +128,7 @@ def test_any_scikit_learn_pair_is_a_system(cli, toy, pan_train, pan, tmp_path, o
     cli("run", "-i", pan, "-o", out, "--model", tmp_path / "m")
     assert profiler.evaluate(out, pan)["accuracy"] == 1
     assert profiler.load_model(tmp_path / "m").settings == {"alpha": 0.5}
-    assert "cannot explain" in cli.fails("run", "-i", pan, "-o", out, "--model", tmp_path / "m", "--explain")
+    assert profiler.run(pan, model=tmp_path / "m", explain=True)["bot-gender"]["explanation"][0]["type"]["words"]
     assert "toy_plugin.Shouting" in cli.fails("train", "-i", pan_train, "--system", "secretive", "-o", tmp_path / "n")
     assert not (tmp_path / "n").exists()
 

@@ -1,8 +1,10 @@
 """The features of the default system and of the baseline: who reposts whom, how lately, and what they post about."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 import profiler
 from profiler import DAY, HOUR, Array, Documents, Events, Examples, History, Kind, Portable, Stream, owners_of
@@ -23,6 +25,22 @@ from profiler_values.retweet.pairs import reposts_of_others
 LONG_AGO = 90 * DAY
 MEANING_AXES = 12
 Named = Iterator[tuple[str, Array]]
+_PLAIN_NAMES = {
+    "how often the account reposts this author": "(rate|share|reposts)_.*",
+    "how lately the account reposted this author": "since_pair.*|took_last_post",
+    "how much the author posts": "roots_.*|since_root",
+    "how much the account reposts": "made_.*|reposting|since_made|since_post",
+    "how much the author is reposted": "popularity_.*|since_received|followers",
+    "the author reposts the account": "returned",
+    "the account's usual hours": "usual_hour",
+    "the post mentions the account": "mentioned|answers_mentions",
+    "they have mentioned each other": "mentioned_by_author|mentions_author",
+    "hashtags, mentions and links that the account has used": "familiar_.*|reposted_.*",
+    "the account's interest in the topic": "interest.*|alike",
+    "the post's topic": "meaning_.*",
+    "the post's form": "form_.*",
+    "shared values": "values",
+}
 
 
 def _roots(stream: Stream) -> Events:
@@ -128,6 +146,10 @@ def _content(history: History) -> Named:
         yield from ((f"{name}_{i}", column) for i, column in enumerate(block.T))
 
 
+def _named(history: History) -> Named:
+    return (each for part in (_rates, _mentions, _content) for each in part(history))
+
+
 class Habits(Portable, version=1, fields="values"):
     """Counts are logarithms, which suits the linear half of the classifier."""
 
@@ -138,8 +160,19 @@ class Habits(Portable, version=1, fields="values"):
         """A row for each pair."""
         return np.vstack([self._rows(examples.take(rows).history) for rows in examples.batches()])
 
+    def numbers(self, examples: Examples, features: Array) -> pd.DataFrame:
+        """The features under plain names, for explanations."""
+        columns = [name for name, _ in _named(examples.take(np.arange(1)).history)]
+        columns += ["values"] * (features.shape[1] - len(columns))
+        names = [next(name for name, match in _PLAIN_NAMES.items() if re.fullmatch(match, each)) for each in columns]
+        return pd.DataFrame(features, columns=names, copy=False)
+
+    def with_numbers(self, features: Array, values: Array) -> Array:
+        """The features are the numbers themselves."""
+        return values
+
     def _rows(self, history: History) -> Array:
-        named = [column for part in (_rates, _mentions, _content) for _, column in part(history)]
+        named = [column for _, column in _named(history)]
         return np.column_stack([*named, self.values.columns(history)]).astype(np.float32)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from profiler.write.page import COLOURS
+from profiler.support.display import COLOURS
 
 MOST_LABELS = 12  # That get a chart over time.
 MOST_POINTS = 2000  # Of each colour in a scatter.

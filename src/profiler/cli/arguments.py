@@ -101,6 +101,8 @@ selection = _all(
     ),
     click.option("--model", type=PATH, help="A model from `profiler train`, whose targets can then be named."),
 )
+carry = click.option("--carry", multiple=True, metavar="COLUMN", help="Copy a column of the input to the output.")
+errors = click.option("--errors", is_flag=True, help="List the errors with their texts. With -o, all go to errors.csv.")
 task_or_target = _all(
     task,
     click.option("--target", multiple=True, metavar="COLUMN", help="Your own label columns, in place of a task."),

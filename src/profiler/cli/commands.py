@@ -40,6 +40,7 @@ def cli() -> None:
     "--jobs", type=click.IntRange(1), help="How many batches to work on at once.  [default: one for each core]"
 )
 @shared.scheduler
+@shared.carry
 @shared.settings
 def run(**arguments: Any) -> None:
     """Predict for PAN XML or a dump."""
@@ -65,6 +66,7 @@ def train(**arguments: Any) -> None:
 @click.option("--truth-name", metavar="NAME", help="The name of the truth files in that folder.  [default: truth.txt]")
 @shared.writes("The folder for evaluation.prototext.", required=False)
 @shared.task_or_target
+@shared.errors
 @shared.settings
 def evaluate(input: Any, **arguments: Any) -> None:
     """Score a run against the truth."""
@@ -100,6 +102,7 @@ def validate(**arguments: Any) -> None:
 @click.option("--dataset", metavar="NAME", help="What to call the data.  [default: from its path]")
 @click.option("--official", is_flag=True, help="The test set is the official one, so rank published results with ours.")
 @shared.scheduler
+@shared.errors
 @shared.settings
 def compare(input: Any, output: Any, suite: Any, test: Any, scheduler: Any, **arguments: Any) -> None:
     """Train and score several systems on the same folds."""
@@ -124,6 +127,16 @@ def compare(input: Any, output: Any, suite: Any, test: Any, scheduler: Any, **ar
 
 
 @cli.command()
+@click.argument("model")
+@shared.reads(help="Labelled data, for the model's strongest words and its errors.", required=False)
+@shared.writes("The folder for the tables and the page of charts.", required=False)
+@shared.truth
+def inspect(**arguments: Any) -> None:
+    """Say what a model is, what it goes by, and where it is wrong. MODEL is a file, or a task with a shipped one."""
+    _print(show.inspection(profiler.inspect(**arguments)))
+
+
+@cli.command()
 @click.argument("results", type=PATH, nargs=-1, required=True)
 @shared.writes("A file to write the board to: .html, .md, .csv or .tex.", required=False)
 @shared.plugin
@@ -138,6 +151,7 @@ def leaderboard(**arguments: Any) -> None:
 @shared.reads()
 @shared.writes_table
 @click.option("--per", type=click.Choice(["author", "post"]), default="author", help="What a row is about.")
+@shared.carry
 @shared.settings
 def features(**arguments: Any) -> None:
     """Write named features, for use elsewhere."""

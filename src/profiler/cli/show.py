@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 from profiler.errors import counted, listed
 from profiler.plugins.declarations import Declaration, FeatureSet, System, Task
 from profiler.plugins.registry import conflicts
+from profiler.support.display import as_lines
 from profiler.write.terminal import aligned
 
 if TYPE_CHECKING:
-    from profiler import Conversion, Plugin, Rehearsal, Result, Scores
+    from profiler import Conversion, Findings, Plugin, Rehearsal, Result, Scores
 
 MOST_CONFUSION_LABELS = 12
 MOST_OTHER_METRICS = 6
+MOST_ERRORS = 20
 # What to call a kind of declaration, where that is not its class's name. None is not listed.
 _KINDS = {"FeatureSet": "features", "BuildsOn": "builds on", "SavedClasses": None}
 
@@ -37,6 +39,23 @@ def scores(found: Scores) -> Iterator[str]:
     for target, counts in found.confusion.items():
         if len(counts) <= MOST_CONFUSION_LABELS:
             yield f"\n{target}: a row for each true label, a column for each predicted one\n{counts.to_string()}"
+    yield from _errors(found)
+
+
+def _errors(found: Scores) -> Iterator[str]:
+    if found.errors is not None:
+        yield f"\n{counted(len(found.errors), 'error')}, the worst first:"
+        yield as_lines(found.errors.drop(columns="lang"), MOST_ERRORS, 80)
+
+
+def inspection(found: Findings) -> Iterator[str]:
+    """What a model is, and each label's strongest words and features."""
+    yield from aligned(found.tables["model"].to_numpy().tolist())
+    if "features" in found.tables:
+        strongest = found.tables["features"].groupby(["target", "label"])["feature"]
+        yield ""
+        yield from aligned([[f"{target}: {label}", ", ".join(names[:8])] for (target, label), names in strongest])
+    yield from ["", *found.notes]
 
 
 def results(found: Sequence[Result]) -> Iterator[str]:
@@ -64,6 +83,7 @@ def _comparison(found: Sequence[Result]) -> Iterator[str]:
         rows.append([result.details["name"], f"{ranked.value:.4f}", interval, *values, cost])
     yield from aligned(rows)
     yield from found[0].scores.remarks
+    yield from _errors(found[0].scores)
 
 
 def conversion(found: Conversion) -> Iterator[str]:
@@ -106,7 +126,7 @@ def _described(item: Declaration) -> Iterator[list[str]]:
         about += f" [{item.task or 'general'}{', shipped trained' if item.model else ''}]"
         about += f" Needs: {item.extra.command}" if item.extra and not item.extra.installed else ""
     elif isinstance(item, Task | FeatureSet):
-        about += f" [per {item.unit}]"
+        about += f" [per {item.unit or 'author or post'}]"
     yield [kind, item.name, about.strip()]
     for option in getattr(item, "options", ()):
         default = str(option.default).lower() if isinstance(option.default, bool) else option.default

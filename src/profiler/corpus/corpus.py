@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from profiler.corpus.languages import post_languages
-from profiler.errors import Unsupported
+from profiler.errors import Unsupported, counted, listed
 from profiler.support.arrays import Array, offsets_of, owners_of, take_rows
+from profiler.support.display import Shown, View
 from profiler.support.memo import Memo, once
 
 if TYPE_CHECKING:  # Reading alone needs no compiler.
@@ -22,8 +23,8 @@ if TYPE_CHECKING:  # Reading alone needs no compiler.
 MOST_TIMELINE_POSTS = 50_000
 
 
-@dataclass(frozen=True, eq=False)
-class Corpus(Memo):
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus(Memo, Shown):
     """An input in memory: its posts, their authors, and any label columns and follow edges. `read` makes one.
 
     Attributes:
@@ -52,6 +53,14 @@ class Corpus(Memo):
     def __getstate__(self) -> dict[str, object]:
         """What goes to another process. It works the rest out again."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def _view(self) -> View:
+        times, languages = self.posts["created_at"].dropna(), self.posts["lang"].value_counts()
+        notes = [f"From {times.min():%Y-%m-%d} to {times.max():%Y-%m-%d} (UTC)."] if len(times) else []
+        notes += [f"Languages: {listed(languages.index, 6)}."] * bool(len(languages))
+        notes += [f"Labels: {listed(self.labels, 6)}."] * bool(len(self.labels.columns))
+        posts = self.posts[["post_id", "author_id", "created_at", "lang", "is_repost", "text"]]
+        return View(f"{counted(len(posts), 'post')} by {counted(len(self.authors), 'author')}", {"posts": posts}, notes)
 
     @once
     def tokens(self) -> "Tokens":

@@ -64,16 +64,18 @@ def identify(text: str, sure: float) -> str | None:
     return lang if confidence >= sure else None
 
 
-def author_languages(posts: pd.DataFrame, post_authors: Array, authors: int) -> pd.Series:
+def author_languages(posts: pd.DataFrame, post_authors: Array, authors: int, identified: bool = True) -> pd.Series:
     """Each author's language: the commonest among their own posts, or among their reposts if they have none.
 
-    An author whose posts mostly have no code is identified from a sample of them, chosen by their text alone.
+    An author whose posts mostly have no code is `identified` from a sample of them, chosen by their text alone.
     """
     own = ~posts["is_repost"].to_numpy()
     counted = own | (np.bincount(post_authors, own, authors) == 0)[post_authors]
     table = pd.DataFrame({"author": post_authors, "lang": posts["lang"].astype("category")})[counted]
     votes = table.groupby(["author", "lang"]).size().sort_values(ascending=False, kind="stable").reset_index()
     langs = votes.drop_duplicates("author").set_index("author")["lang"].astype("str").reindex(range(authors))
+    if not identified:
+        return langs
     coded = table.groupby("author")["lang"].transform("count") / table.groupby("author")["lang"].transform("size")
     unsure = table[coded < 0.25]
     unsure = unsure.assign(text=posts["text"].take(unsure.index))
@@ -93,6 +95,13 @@ def author_languages(posts: pd.DataFrame, post_authors: Array, authors: int) -> 
     texts = pd.Series([" ".join(each) for each in lists["text_list"].to_pylist()], lists["author"].to_numpy(), object)
     found = [identify(text, SURE_OF_AUTHOR) for text in progress(texts, "Identifying languages")]
     return pd.Series(found, texts.index, "str").reindex(langs.index).fillna(langs).astype("str")
+
+
+def lone_languages(texts: pd.Series) -> list[str | None]:
+    """What `author_languages` gives where each text is by an author of its own, and has no code."""
+    starts = texts.str[:MOST_CHARACTERS]
+    english = _plainly_english(starts, 3).tolist()
+    return ["en" if plain else identify(text, SURE_OF_AUTHOR) for text, plain in zip(starts, english, strict=True)]
 
 
 def post_languages(posts: pd.DataFrame, author_langs: Array) -> pd.Series:

@@ -14,12 +14,15 @@ KEYS: dict[Unit, tuple[str, ...]] = {"author": ("author_id",), "post": ("post_id
 class Target:
     """One thing to predict: a `label`, a set of `labels`, or a `number`. Undeclared labels are taken from the truth.
 
+    Labels are text, and the Python API gives a user's own back in their `dtype`: `str`, `int`, `float` or `bool`.
+
     >>> stars = profiler.Target("stars", kind="number")
     """
 
     name: str
     labels: tuple[str, ...] = ()
     kind: TargetKind = "label"
+    dtype: str = "str"
 
 
 FLAG_SET = "labels"

@@ -5,14 +5,15 @@ import plotly.graph_objects as go
 
 from profiler.evaluate.board_text import ACROSS, APART, HOW_RANKED, HOW_TESTED, about
 from profiler.evaluate.rankings import Leaderboard, Ranking
+from profiler.evaluate.score_charts import CONFUSION_AXES, MOST_LABELS, heatmap
 from profiler.plugins.findings import Findings
 
-MOST_LABELS = 20
 _TICKS = [round(step * 10.0**power, 2) for power in range(-2, 6) for step in (1, 3)]
 FASTEST = 0.01  # Seconds, as a logarithmic axis has no zero.
 
 
-def _intervals(ranking: Ranking) -> go.Figure:
+def intervals_chart(ranking: Ranking) -> go.Figure:
+    """Each system's score with its interval."""
     table = ranking.table.dropna(subset="score")[::-1]
     errors = {"array": table["high"] - table["score"], "arrayminus": table["score"] - table["low"], "symmetric": False}
     colours = ["#8c8c8c" if pd.isna(low) else "#0072b2" for low in table["low"]]
@@ -53,26 +54,16 @@ def _confusion(ranking: Ranking, target: str) -> go.Figure | None:
         ]
         if len(counts) > MOST_LABELS:
             return None
-        cells = {
-            "z": counts.to_numpy().tolist(),
-            "x": list(counts.columns),
-            "y": list(counts.index),
-            "texttemplate": "%{z:,}",
-        }
-        maps.append(go.Heatmap(**cells, name=name, colorscale="Blues", zmin=0, showscale=False, visible=not maps))
+        maps.append(heatmap(counts, name=name, visible=not maps))
     buttons = [
         {"label": name, "method": "restyle", "args": [{"visible": [name == each for each in names]}]} for name in names
     ]
-    layout = {
-        "xaxis": {"title": "predicted", "type": "category"},
-        "yaxis": {"title": "true", "type": "category", "autorange": "reversed"},
-        "updatemenus": [{"buttons": buttons, "x": 0, "xanchor": "left", "y": 1.02, "yanchor": "bottom"}],
-    }
-    return go.Figure(maps, layout)
+    menu = {"buttons": buttons, "x": 0, "xanchor": "left", "y": 1.02, "yanchor": "bottom"}
+    return go.Figure(maps, CONFUSION_AXES | {"updatemenus": [menu]})
 
 
 def _section(ranking: Ranking) -> Findings:
-    charts = {"Scores with their intervals": _intervals(ranking)}
+    charts = {"Scores with their intervals": intervals_chart(ranking)}
     if ranking.table["seconds"].notna().any():
         charts["Score against time"] = _speed(ranking)
     for target in dict.fromkeys(target for saved in ranking.results.values() for target in saved.confusion):

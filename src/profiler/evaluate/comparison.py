@@ -2,13 +2,15 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from profiler.corpus.own_targets import with_own_types
 from profiler.errors import ProfilerError, explained
 from profiler.evaluate.contest import Contest
 from profiler.evaluate.folds import Folds, OneFold
+from profiler.evaluate.given_runs import RunLike
 from profiler.evaluate.results import Result, file_name, folder_for, name_suffix, result_in, save, short_hash
 from profiler.evaluate.scores import evaluator_of
 from profiler.evaluate.splits import configured
@@ -40,7 +42,7 @@ class Comparison:
     """What to compare, and on which split. The fields are `compare`'s arguments."""
 
     systems: Sequence[str] = ()
-    runs: Mapping[str, str | Path] | None = None
+    runs: Mapping[str, RunLike] | None = None
     truth: str | Path | None = None
     test: InputLike | None = None
     test_truth: str | Path | None = None
@@ -49,6 +51,7 @@ class Comparison:
     official: bool = False
     settings: Settings | None = None
     intervals: bool = True
+    errors: bool = False
 
     def __post_init__(self) -> None:
         if self.test_from and self.held_out:
@@ -75,7 +78,7 @@ def run_comparison(
 ) -> list[Result]:
     """`compare`, for an input that is open and a task that is chosen. Each result is saved as soon as it is made."""
     task = varied(task, wanted.settings)
-    metric, runs = evaluator_of(task).metrics[0], wanted.runs or {}
+    sign, runs = -1 if evaluator_of(task).metrics[0].higher_is_better else 1, wanted.runs or {}
     named = [registry.find_system(task, name) for name in wanted.systems]
     systems = {each.name: each for each in (named if named or runs else _usual_systems(task))}
     if clash := set(systems) & set(runs):
@@ -91,7 +94,7 @@ def run_comparison(
             name: partial(_score_system, contest, each, executor, output if resume else None)
             for name, each in systems.items()
         }
-        entries |= {name: partial(contest.score_run, name, Path(run)) for name, run in runs.items()}
+        entries |= {name: partial(contest.score_run, name, run) for name, run in runs.items()}
         for name, make_result in entries.items():
             try:
                 result = make_result()
@@ -104,10 +107,16 @@ def run_comparison(
                 results.append(result)
                 if output is not None:
                     save(result, Path(output))
-    results.sort(key=lambda each: (each.overlapping, each.scores[metric.name] * (-1 if metric.higher_is_better else 1)))
+    results.sort(key=lambda each: (each.overlapping, sign * each.scores.metrics["value"].iloc[0]))
     if failures:
         raise SomeFailed(failures, results)
     return results
+
+
+def in_own_types(result: Result, task: Task) -> Result:
+    """A result with its labels as the user gave them."""
+    truth, predictions = (with_own_types(table, task.targets) for table in (result.truth, result.predictions))
+    return replace(result, truth=truth, predictions=predictions)
 
 
 def _contest(opened: Opened, task: Task, wanted: Comparison, settings: Settings, output: str | Path | None) -> Contest:
@@ -139,6 +148,7 @@ def _contest(opened: Opened, task: Task, wanted: Comparison, settings: Settings,
         pan=opened.pan_files is not None or opened.records is not None,
         official=wanted.official,
         intervals=wanted.intervals,
+        errors=wanted.errors,
     )
 
 

@@ -11,9 +11,11 @@ import pandas as pd
 
 from profiler.evaluate.cost import measuring
 from profiler.evaluate.folds import Folds
+from profiler.evaluate.given_runs import RunLike, opened_run
 from profiler.evaluate.matching import scorable
+from profiler.evaluate.mistakes import errors_of
 from profiler.evaluate.results import FORMAT, Result, file_name, name_suffix, short_hash
-from profiler.evaluate.runs import read_run, run_files
+from profiler.evaluate.runs import read_run
 from profiler.evaluate.scores import score
 from profiler.models.answers import shared_answers
 from profiler.models.archive import versions
@@ -43,6 +45,7 @@ class Contest:
     pan: bool
     official: bool
     intervals: bool
+    errors: bool = False
 
     @cached_property
     def _about(self) -> dict[str, Any]:
@@ -78,10 +81,10 @@ class Contest:
         remarks = self.folds.overlap.remarks if self.folds.overlap else ()
         return self._result(pd.concat(tables, ignore_index=True), details | cost, remarks)
 
-    def score_run(self, name: str, run: Path) -> Result:
+    def score_run(self, name: str, run: RunLike) -> Result:
         """Score predictions that were made elsewhere."""
-        tested = self.folds.tested
-        predictions = scorable(read_run(run, run_files(run), self.task), self.task, tested, run)
+        tested, (path, files) = self.folds.tested, opened_run(run)
+        predictions = scorable(read_run(path, files, self.task), self.task, tested, path)
         keys = [column for column in tested if column in ("author_id", "post_id", "lang")]
         predictions = pd.concat([tested[keys], predictions.drop(columns=keys, errors="ignore")], axis=1)
         details = self._details(name, file_name(name), {}, frame_digest(predictions.sort_values(keys)))
@@ -92,6 +95,9 @@ class Contest:
     def _result(self, predictions: pd.DataFrame, details: dict[str, Any], remarks: tuple[str, ...] = ()) -> Result:
         scores = score(self.task, self.folds.tested, predictions, self.pan, self.intervals)
         scores = replace(scores, remarks=remarks + scores.remarks)
+        if self.errors:
+            corpus = self.folds.each[0].test.corpus
+            scores = replace(scores, errors=errors_of(self.task, self.folds.tested, predictions, corpus))
         return Result(details["system"], scores, self.folds.tested, predictions, details)
 
 

@@ -1,20 +1,24 @@
 """Rank results: within each task and data set, and then across them by rank alone."""
 
+import json
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 import pandas as pd
 
-from profiler.evaluate.results import Saved, found_in, load
+from profiler.errors import ProfilerError
+from profiler.evaluate.results import Result, Saved, found_in, load
 from profiler.evaluate.significance import holm, paired_p
 from profiler.plugins import registry
 from profiler.plugins.declarations import Published
+from profiler.support.display import Shown, View
 
 TRIVIAL = "(trivial baseline)"
 _TEXTS = ("system", "source", "trained_on")
@@ -54,8 +58,8 @@ class Ranking:
         return f"{self.task} on {self.dataset}" + (", overlapping the training data" if self.overlapping else "")
 
 
-@dataclass(frozen=True, eq=False)
-class Leaderboard:
+@dataclass(frozen=True, eq=False, repr=False)
+class Leaderboard(Shown):
     """A ranking for each task and data set, and `overall`: each system's ranks, Borda count, mean rank and coverage.
 
     >>> _ = profiler.compare("examples/pan", "out/ranked", system="baseline")
@@ -65,6 +69,17 @@ class Leaderboard:
 
     rankings: list[Ranking]
     overall: pd.DataFrame
+
+    def _view(self) -> View:
+        tables = {"Across tasks": self.overall} if len(self.rankings) > 1 else {}
+        for each in self.rankings:
+            tables[each.title] = each.table.rename(columns={"score": each.metric}).dropna(axis=1, how="all")
+        return View("Leaderboard", tables)
+
+    def _charts(self) -> Mapping[str, Any]:
+        from profiler.evaluate.board_page import intervals_chart
+
+        return {each.title: intervals_chart(each) for each in self.rankings}
 
 
 class Found(NamedTuple):
@@ -164,15 +179,26 @@ def _overall(rankings: Sequence[Ranking]) -> pd.DataFrame:
     return table.sort_values(["borda", "mean_rank"], ascending=[False, True], kind="stable").reset_index(names="system")
 
 
-def rank(places: Iterable[Path]) -> Leaderboard:
-    """The leaderboard of every result in these folders."""
+def _found(given: Any) -> Iterator[Found]:
+    if isinstance(given, Result):
+        saved = msgspec.convert(json.loads(given.to_json()), Saved)
+        yield Found(saved, Path("in memory"), Path(f"{saved.name}-{saved.identity[:8]}"))
+    elif isinstance(given, str | Path):
+        yield from (Found(load(path), Path(given), path.parent) for path in found_in(Path(given)))
+    else:
+        yield from (found for each in given for found in _found(each))
+
+
+def rank(results: Result | str | Path | Iterable[Any]) -> Leaderboard:
+    """The leaderboard of a result, of those in a folder, or of lists of either."""
     groups: dict[tuple[bool, str, str, str, str, bool], list[Found]] = defaultdict(list)
-    for place in places:
-        for path in found_in(place):
-            saved = load(path)
-            # Folds that were drawn without regard to copies, as in format 1, are another split.
-            key = saved.overlapping, saved.task, saved.data_hash, saved.split, saved.metrics[0].metric, saved.copies > 0
-            groups[key].append(Found(saved, place, path.parent))
+    for found in _found(results):
+        saved = found.saved
+        # Folds that were drawn without regard to copies, as in format 1, are another split.
+        key = saved.overlapping, saved.task, saved.data_hash, saved.split, saved.metrics[0].metric, saved.copies > 0
+        groups[key].append(found)
+    if not groups:
+        raise ProfilerError("Give the results of `compare`, or a folder of them.")
     titles = {key: (*key[:2], min(each.saved.dataset for each in found)) for key, found in groups.items()}
     uses = Counter(titles.values())
     rankings = []

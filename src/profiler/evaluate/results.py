@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,20 +12,23 @@ import msgspec
 import pandas as pd
 
 from profiler.errors import ProfilerError
+from profiler.evaluate.mistakes import ERRORS
 from profiler.evaluate.overlap import Overlap
 from profiler.evaluate.scores import Scores
 from profiler.plugins.options import Settings
-from profiler.support.files import replacing
+from profiler.support.display import Shown, View
+from profiler.support.files import remove, replacing
 from profiler.support.protection import protect
 from profiler.write.jsonl import write_jsonl
+from profiler.write.tables import save_table
 
 FORMAT = 2
 SCORES, PREDICTIONS = "scores.json", "predictions.jsonl"
 LONGEST_NAME = 160  # Bytes, which leaves room for a suffix.
 
 
-@dataclass(frozen=True, eq=False)
-class Result:
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(Shown):
     """One system's scores, each tested example's truth and prediction, and how they were made.
 
     `details` is what `scores.json` holds besides the scores, such as `settings`, `trained_on` and `overlap`.
@@ -39,6 +43,19 @@ class Result:
     truth: pd.DataFrame
     predictions: pd.DataFrame
     details: dict[str, Any]
+
+    def _view(self) -> View:
+        title = (
+            f"{self.details['name']} for {self.details['task']} on {self.details['dataset']}, {self.details['split']}"
+        )
+        return self.scores._view()._replace(title=title)
+
+    def _charts(self) -> Mapping[str, Any]:
+        return self.scores._charts()
+
+    def to_json(self) -> str:
+        """What `scores.json` holds."""
+        return json.dumps(self.details | self.scores.to_dict(), indent=1) + "\n"
 
     @property
     def overlapping(self) -> bool:
@@ -155,11 +172,14 @@ def _shortened(name: str) -> str:
 def save(result: Result, results: Path) -> None:
     """Write a result below `results`. The scores go last, so that they never stand beside other predictions."""
     folder = folder_for(results, result.details)
-    text = json.dumps(result.details | result.scores.to_dict(), indent=1) + "\n"
     with replacing(folder / SCORES) as scores, replacing(folder / PREDICTIONS) as predictions:
         write_jsonl([result.predictions], predictions)
-        scores.write_text(text, encoding="utf-8")
+        scores.write_text(result.to_json(), encoding="utf-8")
         (folder / SCORES).unlink(missing_ok=True)
+    if result.scores.errors is not None:
+        save_table(result.scores.errors, folder / ERRORS)
+    elif (folder / ERRORS).exists():
+        remove(folder / ERRORS)
 
 
 def found_in(place: Path) -> list[Path]:

@@ -1,11 +1,14 @@
 """Read a run back, to score it or to validate it."""
 
+import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
+from profiler.errors import ProfilerError
 from profiler.evaluate.matching import match, scorable, sentences
+from profiler.evaluate.mistakes import errors_of
 from profiler.evaluate.run_records import WRITTEN_ID, output_files
 from profiler.evaluate.run_tasks import task_names
 from profiler.evaluate.runs import SavedRun, read_run
@@ -19,6 +22,8 @@ from profiler.read.inputs import Opened
 from profiler.read.pan_truth import SEPARATOR, read_truth
 from profiler.read.shared_task import TaskInput, read_json_truth, records_in, truth_fields
 from profiler.read.sources import Source
+
+logger = logging.getLogger(__name__)
 
 PROTOTEXT = "evaluation.prototext"
 
@@ -40,9 +45,9 @@ class Validation:
 
 
 def score_run(
-    run: Path, files: list[Source], truth: Opened, task: Task, truth_name: str | None, settings: Settings
+    run: Path, files: list[Source], truth: Opened, task: Task, truth_name: str | None, settings: Settings, errors: bool
 ) -> Scores:
-    """The scores of a task's predictions among a run's files."""
+    """The scores of a task's predictions among a run's files, and perhaps its `errors`."""
     if task.own:  # The truth may have labels that the model never learned.
         targets = (replace(each, labels=()) if each.kind == "label" else each for each in task.targets)
         task = replace(task, targets=tuple(targets))
@@ -54,7 +59,16 @@ def score_run(
     predictions = scorable(saved, task, expected, run)
     if saved.pan and predictions["lang"].notna().any():  # A lone truth file does not say its language.
         expected["lang"] = expected["lang"].fillna(predictions["lang"]).fillna(predictions["lang"].mode()[0])
-    return score(with_labels(task, expected), expected, predictions, saved.pan or truth.pan_files is not None)
+    task = with_labels(task, expected)
+    scores = score(task, expected, predictions, saved.pan or truth.pan_files is not None)
+    if not errors:
+        return scores
+    try:
+        corpus = truth.corpus
+    except ProfilerError:
+        corpus = None
+        logger.warning("%s has no texts to list with the errors. Give the folder that holds them too.", truth.name)
+    return replace(scores, errors=errors_of(task, expected, predictions, corpus))
 
 
 def without_run(opened: Opened, run: Path, files: list[Source]) -> Opened:
@@ -85,10 +99,14 @@ def _json_truth(opened: Opened, task: Task, name: str | None, run: list[Source])
     return truth.assign(author_id=truth[task.keys[0]], lang=pd.Series(dtype="str"))
 
 
+def _is_pan_truth(opened: Opened, task: Task) -> bool:
+    heads = (source.head.replace(b"\0", b"") for source in opened.sources if source.suffix == ".txt")
+    return bool(task.pan) and (opened.pan_files is not None or any(SEPARATOR.encode() in head for head in heads))
+
+
 def _truth(opened: Opened, task: Task, name: str | None, settings: Settings, languages: set[str]) -> pd.DataFrame:
     texts = [source for source in opened.sources if source.suffix == ".txt"]
-    in_pan = opened.pan_files is not None or any(SEPARATOR.encode() in text.head.replace(b"\0", b"") for text in texts)
-    if not (task.pan and in_pan):
+    if not _is_pan_truth(opened, task):
         return labelled(opened, task, name, settings, weak=False).table  # The run saw what weak labels are made of.
     alone = len(opened.sources) == len(texts) == 1 and not name
     truth = read_truth(texts, task, languages) if alone else pan_truth(opened, task, name)

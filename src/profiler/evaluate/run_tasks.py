@@ -26,7 +26,7 @@ _KEY_COLUMNS = ("post_id", "author_id", "created_at", "lang")
 
 def _entries(run: Path) -> dict[str, Entry]:
     """The ledger's entries for tables of predictions. The first ledgers did not say what made a table."""
-    ledger = read_ledger(run if run.is_dir() else run.parent)
+    ledger = read_ledger(run if run.is_dir() else run.parent) if run.exists() else {}
     return {name: entry for name, entry in ledger.items() if entry.task or (entry.values and not entry.maker)}
 
 

@@ -1,5 +1,6 @@
 """Score predictions: each metric with an interval and a trivial baseline, and a table for each label."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,21 +9,23 @@ import pandas as pd
 
 from profiler.corpus.predictions import label_flags
 from profiler.corpus.truth import respelt
-from profiler.errors import ProfilerError
+from profiler.errors import ProfilerError, counted
 from profiler.evaluate.intervals import Measures, mean_of, measure, resampled_units
 from profiler.evaluate.metrics import confusion, label_scores, usual_metrics
 from profiler.evaluate.named_metrics import declared_evaluator
 from profiler.evaluate.splits import ByAuthor
+from profiler.learn.decisions import imbalanced
 from profiler.plugins.declarations import Evaluator, Task
 from profiler.plugins.options import call
 from profiler.support.arrays import Array
+from profiler.support.display import Shown, View
 
 MOST_RESAMPLES, FEWEST_RESAMPLES, RESAMPLED_ROWS = 500, 160, 1_600_000
 NO_PREDICTION = "(none)"
 
 
-@dataclass(frozen=True, eq=False)
-class Scores:
+@dataclass(frozen=True, eq=False, repr=False)
+class Scores(Shown):
     """How well one run did.
 
     Attributes:
@@ -34,6 +37,7 @@ class Scores:
         resamples: The first metric on each resample of the `authors`. Runs on one test set get the same resamples.
         remarks: What the task's evaluator has to add, such as what it left out.
         margin: How far three more authors could move the first metric. The paired test allows for it.
+        errors: If they were asked for, the wrong predictions with their texts, the surest first.
 
     >>> truth = pd.DataFrame({"post_id": ["a", "b"], "text": ["Hooray", "Alas"], "mood": ["Up", "Down"]})
     >>> truth.assign(mood="up").to_csv("mood.csv", index=False)
@@ -52,6 +56,19 @@ class Scores:
     resamples: Array
     remarks: tuple[str, ...] = ()
     margin: float = 0.0
+    errors: pd.DataFrame | None = None
+
+    def _view(self) -> View:
+        tables = {"metrics": self.metrics.reset_index(), "labels": self.labels.reset_index()}
+        tables |= {"coverage": self.coverage.reset_index()} if self.missing else {}
+        tables |= {} if self.errors is None else {"errors": self.errors}
+        title = f"{self.task}: {counted(self.examples, 'example')}, {self.missing:,} without a prediction"
+        return View(title, tables, self.remarks)
+
+    def _charts(self) -> Mapping[str, Any]:
+        from profiler.evaluate.score_charts import confusion_charts
+
+        return confusion_charts(self.confusion)
 
     def __getitem__(self, metric: str) -> float:
         return float(self.metrics.loc[metric, "value"])
@@ -89,15 +106,24 @@ class Scores:
         )
 
 
-def evaluator_of(task: Task) -> Evaluator:
-    """The task's evaluator, or an error if it has none."""
+def evaluator_of(task: Task, truth: pd.DataFrame | None = None) -> Evaluator:
+    """The task's evaluator, or an error if it has none. An own label that is rare in `truth` puts macro F1 first."""
     if task.own:
-        return Evaluator(tuple(metric for target in task.targets for metric in usual_metrics(target)), ByAuthor())
+        return _own_evaluator(task, truth)
     if task.declaration:
         return declared_evaluator(task)
     if task.evaluator is None:
         raise ProfilerError(f"The task '{task.name}' has no truth, so it cannot be scored.")
     return task.evaluator
+
+
+def _own_evaluator(task: Task, truth: pd.DataFrame | None) -> Evaluator:
+    metrics, first = [metric for target in task.targets for metric in usual_metrics(target)], task.targets[0]
+    if truth is None or first.kind != "label" or not imbalanced(sizes := truth[first.name].value_counts()):
+        return Evaluator(tuple(metrics), ByAuthor())
+    (accuracy, macro_f1, *others), share = metrics, sizes.max() / sizes.sum()
+    remark = f"Macro F1 ranks, as some labels are rare: always saying {sizes.idxmax()} is {share:.0%} accurate."
+    return Evaluator((macro_f1, accuracy, *others), ByAuthor(), remarks=lambda truth, predictions: [remark])
 
 
 def score(
@@ -107,7 +133,7 @@ def score(
 
     Only on `pan` data can a score be a mean over languages. In a dump, one stray author would be a language.
     """
-    evaluator, names = evaluator_of(task), [target.name for target in task.targets]
+    evaluator, names = evaluator_of(task, truth), [target.name for target in task.targets]
     missing = int(predictions[names].isna().any(axis=1).sum())
     truth, predictions, baseline = _prepare(task, truth.reset_index(drop=True), predictions.reset_index(drop=True))
     by_language = evaluator.by_language and pan

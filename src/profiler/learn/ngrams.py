@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.sparse import csr_array, hstack
 
 from profiler.corpus.examples import Examples
+from profiler.learn.counted import Counted
 from profiler.support.arrays import Array, owners_of
 from profiler.support.portable import Portable
 from profiler.text.counts import Counts, Sequences
@@ -103,6 +104,10 @@ class HashedNgrams(Portable, version=1, fields="blocks bits min_df idf_ spelling
     def transform(self, examples: Examples | Documents) -> csr_array:
         """A row for each example, with the blocks side by side."""
         return hstack(self.transform_blocks(examples), format="csr")
+
+    def counted(self, examples: Examples | Documents) -> Counted:
+        """What `transform` would make its rows from, which one `FocusedSvm` scores faster."""
+        return Counted(list(self._counts(examples)), self.idf_, [block.weight for block in self._blocks()])
 
     def transform_blocks(self, examples: Examples | Documents) -> list[csr_array]:
         """A matrix for each block, which spares the copy that joins them."""

@@ -9,6 +9,8 @@ import pandas as pd
 from profiler.corpus.predictions import label_flags, label_sets, score_columns, scored
 from profiler.corpus.targets import Target
 from profiler.learn.linear import softmax
+from profiler.learn.predictor import Predictor
+from profiler.learn.tuned import FocusedSvm
 from profiler.plugins.options import call
 from profiler.support.arrays import Array
 from profiler.support.portable import Portable
@@ -38,6 +40,12 @@ class PerTarget(Portable, version=1, fields="targets estimators"):
                 call(estimators[i].fit, features, output, groups=groups)
         return self
 
+    @property
+    def takes_counts(self) -> bool:
+        """Whether it is one `FocusedSvm`, which scores `HashedNgrams.counted` faster than their matrix."""
+        first, *others = [estimator for each in self.estimators for estimator in each] or [None]
+        return not others and type(first) is Predictor and type(first.scorer_) is FocusedSvm
+
     def predict(self, features: Any) -> pd.DataFrame:
         """Each target and its scores."""
         columns: dict[str, Any] = {}
@@ -57,13 +65,15 @@ class PerTarget(Portable, version=1, fields="targets estimators"):
 
 def _classify(estimator: Any, features: Any, labels: Sequence[Any]) -> tuple[Array, Array]:
     """The estimator's guesses, and a probability for each of `labels` from the best thing that it offers."""
-    guesses = np.asarray(estimator.predict(features))
     if hasattr(estimator, "predict_proba"):
         probabilities = estimator.predict_proba(features)
     elif hasattr(estimator, "decision_function"):
         probabilities = softmax(estimator.decision_function(features))
     else:
+        guesses = np.asarray(estimator.predict(features))
         return guesses, (guesses[:, None] == np.array(labels)).astype(float)
+    ours = type(estimator) is Predictor  # It is spared scoring twice.
+    guesses = np.asarray(estimator.decide(probabilities) if ours else estimator.predict(features))
     return guesses, pd.DataFrame(probabilities, columns=estimator.classes_).reindex(
         columns=labels, fill_value=0.0
     ).to_numpy()

@@ -16,7 +16,8 @@ class Predictor(Portable, version=1, fields="scorer_ classes_ threshold_ range_"
 
     `solve` takes the features and `y`, which is class numbers or floats, and `groups` if it names them. It gives a
     portable scorer, from features to log-odds or to one column of numbers. For two classes it may give the scorer and
-    the probability above which to say the second. With `clip`, numbers stay within the range that training saw.
+    the probability above which to say the second, and for any number a list of bars to divide the probabilities by.
+    With `clip`, numbers stay within the range that training saw.
 
     >>> rows = np.array([[0.0], [1.0], [5.0], [6.0]])
     >>> profiler.Predictor(profiler.Linear.logistic).fit(rows, np.array(list("aabb"))).predict(rows).tolist()
@@ -24,7 +25,7 @@ class Predictor(Portable, version=1, fields="scorer_ classes_ threshold_ range_"
     """
 
     classes_: Any = None
-    threshold_: float | None = None
+    threshold_: float | list[float] | None = None
     range_: list[float] | None = None
 
     def __init__(self, solve: Callable[..., Any], clip: bool = True) -> None:
@@ -48,6 +49,10 @@ class Predictor(Portable, version=1, fields="scorer_ classes_ threshold_ range_"
         """A number for each row, or a class: the likeliest, unless there is a threshold."""
         if self.classes_ is None:
             return np.clip(self.scorer_(features)[:, 0], *(self.range_ or (-np.inf, np.inf)))
-        chances = self.predict_proba(features)
-        chosen = chances.argmax(axis=1) if self.threshold_ is None else chances[:, 1] > self.threshold_
-        return self.classes_[chosen.astype(int)]
+        return self.decide(self.predict_proba(features))
+
+    def decide(self, chances: Array) -> Array:
+        """The class for each row of probabilities."""
+        if isinstance(self.threshold_, list | None):
+            return self.classes_[(chances / (self.threshold_ or 1)).argmax(axis=1)]
+        return self.classes_[(chances[:, 1] > self.threshold_).astype(int)]

@@ -6,6 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from profiler.learn.calibration import Calibration, best_threshold, calibrate
+from profiler.learn.counted import Counted, packed, products
+from profiler.learn.decisions import imbalanced, label_bars
 from profiler.learn.folds import grouped_folds
 from profiler.learn.linear import Linear, without_empty_columns
 from profiler.learn.stacking import held_out_scores
@@ -63,8 +65,13 @@ class FocusedSvm(Portable, version=1, fields="emphasis linear"):
         values /= np.repeat(np.sqrt(squares) + 1e-9, np.diff(features.indptr))
         return csr_array((values, features.indices, features.indptr), features.shape)
 
-    def __call__(self, features: csr_array) -> Array:
-        return self.linear(self._rows(features))
+    def __call__(self, features: csr_array | Counted) -> Array:
+        if not isinstance(features, Counted):
+            return self.linear(self._rows(features))
+        table = self.shared(lambda svm: packed(features.idf, svm.emphasis, svm.linear.weights), key=packed)
+        product, lengths = products(features, *table)
+        product = product[:, : len(self.linear.bias)]
+        return (product if self.emphasis is None else product / (lengths + 1e-9)) + self.linear.bias
 
 
 def _tuning_folds(y: Array, groups: Array | None) -> tuple[list[tuple[Array, Array]], Array]:
@@ -83,9 +90,12 @@ def _tuning_folds(y: Array, groups: Array | None) -> tuple[list[tuple[Array, Arr
 
 
 def tuned_svm(
-    features: csr_array, y: Array, groups: Array | None = None, for_f1: bool = False
-) -> tuple[FocusedSvm, float | None]:
-    """The calibrated SVM whose focus and cost leave the least held-out loss, and with `for_f1` a flag's threshold."""
+    features: csr_array, y: Array, groups: Array | None = None, for_f1: bool = False, for_rare: bool = False
+) -> tuple[FocusedSvm, float | list[float] | None]:
+    """The calibrated SVM whose focus and cost leave the least held-out loss, and how to decide.
+
+    That is a flag's threshold with `for_f1`, each label's bar with `for_rare` if some are rare, and otherwise None.
+    """
     narrow, columns = without_empty_columns(features)
     classes, (folds, rows) = y.max() + 1, _tuning_folds(y, groups)
 
@@ -108,6 +118,8 @@ def tuned_svm(
     svm = FocusedSvm(narrow, y, classes, cost, focus)
     svm.linear = svm.linear.scaled(calibration.scale, calibration.offsets)
     svm.widen(columns, features.shape[1])
+    if for_rare and folds and imbalanced(np.bincount(y)):
+        return svm, label_bars(calibration(scores), y[rows])
     return svm, best_threshold(calibration(scores)[:, 1], y[rows]) if for_f1 and folds else None
 
 

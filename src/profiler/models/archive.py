@@ -53,6 +53,7 @@ def save_model(model: Model, path: Path) -> None:
         "files": model.files,
         "languages": model.languages,
         "fallback": model.fallback,
+        "data": model.record.get("data"),
         "versions": versions(),
         "probes": make_probes(model),
         "parts": state.encode(model.parts, members),
@@ -126,7 +127,9 @@ def _open(path: Path, given: Settings) -> Model:
         lang = next(iter(manifest["parts"]["dict"]))
         trusted = cache(lambda: _trusted(task, system, saved | moved, lang))
         parts = state.Decoder(archive, trusted, {saved[name]: moved[name] for name in moved})(manifest["parts"])
-    model = Model(task, system, saved, parts, tuple(manifest["languages"]), manifest["fallback"], manifest["files"])
+    record = {"data": manifest.get("data"), "versions": manifest["versions"], "bytes": path.stat().st_size}
+    languages = tuple(manifest["languages"])
+    model = Model(task, system, saved, parts, languages, manifest["fallback"], manifest["files"], record)
     made = ", ".join(f"{name} {number}" for name, number in manifest["versions"].items())
     with _running(saved | moved, f"It was saved with {made}"):
         changed = drifted(model, manifest["probes"])
@@ -158,7 +161,7 @@ def _trusted(task: Task, system: System, settings: Settings, lang: str) -> set[s
 
 
 def _task(manifest: dict[str, Any]) -> Task:
-    targets = tuple(Target(target["name"], tuple(target["labels"]), target["kind"]) for target in manifest["targets"])
+    targets = tuple(Target(**target | {"labels": tuple(target["labels"])}) for target in manifest["targets"])
     if manifest["task"]["own"]:
         return own_task(targets, manifest["task"]["unit"])
     if "declaration" in manifest["task"]:

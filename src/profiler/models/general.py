@@ -48,12 +48,17 @@ def general_features(task: Task, plus: str = "") -> Any:
     return SideBySide([ngrams, *built]) if built else ngrams
 
 
-def general_estimator(target: Target) -> Predictor:
+def general_estimator(target: Target, task: Task | None = None, decision: str = "auto") -> Predictor:
     """A linear model for sparse rows of length about 1, which tunes and calibrates itself on held-out authors.
+
+    Where some of a user's own labels are rare it favours those, unless the `decision` is `likeliest`.
 
     >>> system = profiler.System("mine", profiler.HashedNgrams, profiler.general_estimator, kinds=("label", "number"))
     """
-    return Predictor(tuned_ridge if target.kind == "number" else partial(tuned_svm, for_f1=target.kind == "labels"))
+    if target.kind == "number":
+        return Predictor(tuned_ridge)
+    for_rare = target.kind == "label" and task is not None and task.own and decision == "auto"
+    return Predictor(partial(tuned_svm, for_f1=target.kind == "labels", for_rare=for_rare))
 
 
 def plain_svm() -> Predictor:

@@ -96,7 +96,7 @@ def choose_task(opened: Opened, task: str | None, target: Names, unit: Unit | No
             raise ProfilerError("Give --task or --target, not both.")
         if unit not in ("author", "post"):
             raise ProfilerError("Say whether the labels are about authors or posts, with --unit author or --unit post.")
-        return own_task(own_targets(opened.corpus.labels, names_of(target)), unit)
+        return own_task(own_targets(opened.corpus.labels, names_of(target), opened.frame), unit)
     if task:
         return registry.find(Task, task)
     if opened.pan_files is None:

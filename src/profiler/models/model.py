@@ -4,6 +4,7 @@ import logging
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,15 @@ from profiler.corpus.corpus import Corpus
 from profiler.corpus.examples import TOO_LITTLE_TEXT, Examples
 from profiler.corpus.predictions import DECIMALS
 from profiler.errors import ProfilerError, counted, listed
+from profiler.learn.ngrams import HashedNgrams
 from profiler.learn.per_target import PerTarget
+from profiler.models.explanations import explanations, usual_numbers
+from profiler.models.provenance import facts
 from profiler.plugins.declarations import System, Task
 from profiler.plugins.drawing import draw
 from profiler.plugins.options import Settings, call, named_files, takes
 from profiler.support.arrays import Array
+from profiler.support.display import Shown, View
 
 logger = logging.getLogger(__name__)
 
@@ -28,11 +33,11 @@ UNDECIDED = "undecided"  # Beside a `reason`, that only labels are in doubt, and
 AS_TRAINED = "as_trained:"  # Before a column's name, its values for examples that are drawn as those in training were.
 POSTS = "posts"
 _TYPES = {"label": "str", "labels": object, "number": float}
-Part = dict[str, Any]  # `features` and `classifier`, for one language or for all.
+Part = dict[str, Any]  # `features`, `classifier` and perhaps `usual` features, for one language or for all.
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(Shown):
     """A fitted system. `profiler.train` makes one, and `profiler.load_model` opens one.
 
     Attributes:
@@ -41,6 +46,7 @@ class Model:
         languages: Those that it was trained on. With none, it takes any.
         fallback: The commonest labels in training, for PAN output where nothing better can be said.
         files: For each option that named a file in training, that file's hash.
+        record: What is known of its making: its training `data`, and its file's `versions` and `bytes`.
 
     >>> model = profiler.shipped_model("affect")
     >>> len(model.predict(model.examples(profiler.read("examples/tweets.csv"))))
@@ -54,6 +60,15 @@ class Model:
     languages: tuple[str, ...] = ()
     fallback: dict[str, Any] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)
+    record: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def about(self) -> pd.DataFrame:
+        """What it is, as a table of `property` and `value`: its task, system, data, size and versions."""
+        return pd.DataFrame(facts(self), columns=["property", "value"])
+
+    def _view(self) -> View:
+        return View(f"A model of {self.task.name} ({self.system.name})", {"about": self.about})
 
     def save(self, path: str | Path) -> None:
         """Write the model as one zip of JSON and arrays."""
@@ -83,9 +98,9 @@ class Model:
         if foreign.any():
             reasons[foreign] = f"not in the model's languages ({listed(self.languages, 6)}): " + lang[foreign]
         found = []
-        for part, rows in self._route(lang, read & ~foreign):
+        for part, rows in self.route(lang, read & ~foreign):
             routed = examples if len(rows) == len(examples) else examples.shared(_taken, rows.tobytes())
-            found.append(self._predict_part(part, routed, explain).set_axis(rows))
+            found.append(self.answer(part, routed, explain).set_axis(rows))
         table = pd.concat(found) if found else pd.DataFrame()
         reasons[np.setdiff1d(np.flatnonzero(pd.isna(reasons)), table.index)] = "its language could not be identified"
         thin = (reasons == TOO_LITTLE_TEXT) & np.isin(np.arange(len(examples)), table.index) & self.abstains
@@ -128,30 +143,30 @@ class Model:
         columns |= {name: columns[name].fillna(value) for name, value in self.fallback.items()}
         return pd.DataFrame(columns | {"reason": columns["reason"].mask(proposed[UNDECIDED].to_numpy())})
 
-    def _route(self, lang: pd.Series, usable: Array) -> Iterator[tuple[Part, Array]]:
+    def route(self, lang: pd.Series, usable: Array) -> Iterator[tuple[Part, Array]]:
+        """Each part, with the `usable` rows that are in its language."""
         for name, part in self.parts.items():
             rows = np.flatnonzero(usable if name == EVERY_LANGUAGE else usable & (lang == name).to_numpy())
             if len(rows):
                 yield part, rows
 
-    def _predict_part(self, part: Part, examples: Examples, explain: bool) -> pd.DataFrame:
-        features = examples if part["features"] is None else part["features"].transform(examples)
-        table = call(part["classifier"].predict, features, **self.settings)
+    def answer(self, part: Part, examples: Examples, explain: bool = False) -> pd.DataFrame:
+        """One part's targets and scores for these examples, unrounded, whatever their language or length."""
+        features = _features(part, examples)
+        classify = partial(call, part["classifier"].predict, **self.settings)
+        table = classify(features)
         if len(table) != len(examples) or any(target.name not in table for target in self.task.targets):
             raise ProfilerError(f"The system '{self.system.name}' must predict every target for every example.")
-        if explain:
+        if explain and hasattr(part["classifier"], "explain"):
             table["explanation"] = part["classifier"].explain(features)
+        elif explain:
+            table["explanation"] = explanations(part, partial(_features, part), classify, self.task.targets, examples)
         return table
 
     @property
     def abstains(self) -> bool:
         """Whether its classifier says that it does: its scores are then calibrated for however little text."""
         return all(getattr(part["classifier"], "abstains", False) for part in self.parts.values())
-
-    @property
-    def explains(self) -> bool:
-        """Whether its classifier has an `explain` method."""
-        return all(hasattr(part["classifier"], "explain") for part in self.parts.values())
 
 
 def as_trained(proposed: pd.DataFrame) -> pd.DataFrame:
@@ -171,6 +186,13 @@ def _without_notes(proposed: pd.DataFrame) -> dict[str, pd.Series]:
     return {
         name: each for name, each in columns if name not in (WITHHELD, UNDECIDED) and not name.startswith(AS_TRAINED)
     }
+
+
+def _features(part: Part, examples: Examples) -> Any:
+    transformer = part["features"]
+    if type(transformer) is HashedNgrams and getattr(part["classifier"], "takes_counts", False):
+        return transformer.counted(examples)
+    return examples if transformer is None else transformer.transform(examples)
 
 
 def _taken(examples: Examples, rows: bytes) -> Examples:
@@ -241,6 +263,7 @@ def _fit_part(part: Part, examples: Examples, truth: pd.DataFrame | None) -> Non
         features = examples if part["features"] is None else fit_transform(part["features"], examples, y)
         groups = fold_groups(examples) if takes(part["classifier"].fit, "groups") else None
         call(part["classifier"].fit, features, truth, groups=groups)
+    part |= usual_numbers(part["features"], examples, features)
 
 
 def with_labels(task: Task, truth: pd.DataFrame) -> Task:

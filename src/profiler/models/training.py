@@ -1,11 +1,13 @@
 """Train a system on an input."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 from profiler.errors import counted
 from profiler.models.labelled import labelled, require_authors
 from profiler.models.model import Model, fit
+from profiler.models.provenance import data_record, decisions
 from profiler.plugins.declarations import System, Task
 from profiler.plugins.drawing import draw, ready_for
 from profiler.plugins.options import Settings, settle, varied
@@ -29,4 +31,7 @@ def train_system(
         examples, answers = draw(task, ready_for(task, opened.corpus), settled)[0], None
     model = fit(task, system, settled, examples, answers)
     logger.info("Trained %s for %s on %s.", system.name, task.name, counted(len(examples), task.unit))
-    return model
+    for sentence in decisions(model):
+        logger.info(sentence)
+    name = opened.path.resolve().name if opened.path else "a table"
+    return replace(model, record={"data": data_record(name, task, examples, answers)} if system.learns else {})

@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from profiler.support.display import Shown, View
+
 if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True, eq=False)
-class Findings:
+@dataclass(frozen=True, eq=False, repr=False)
+class Findings(Shown):
     """What an analysis gives: tables, charts and notes. All of their text is shown as text, never as markup.
 
     Attributes:
@@ -29,3 +31,9 @@ class Findings:
     notes: Sequence[str] = ()
     methods: str = ""
     sheets: Sequence[str] = ()
+
+    def _view(self) -> View:
+        return View("Findings", self.tables, self.notes, self.methods)
+
+    def _charts(self) -> Mapping[str, Any]:
+        return self.charts

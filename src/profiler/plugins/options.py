@@ -9,6 +9,7 @@ from typing import Any
 
 from profiler.errors import ProfilerError, unknown
 from profiler.plugins.declarations import Factory, Option, Task
+from profiler.support.given_tables import as_path
 from profiler.support.ledger import file_digest
 from profiler.support.protection import protect
 
@@ -18,13 +19,13 @@ _SWITCH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no
 
 
 def settle(options: Iterable[Option], given: Settings | None) -> dict[str, Any]:
-    """A value for every option: the given one in the option's type, or else its default."""
+    """A value for every option: the given one in the option's type, or else its default. A table becomes a path."""
     declared = {option.name: option for option in options}
     settings = {name: option.default for name, option in declared.items()}
     for name, value in (given or {}).items():
         if name not in declared:
             raise unknown("option", name, declared)
-        settings[name] = _convert(declared[name], str(value))
+        settings[name] = _convert(declared[name], str(as_path(value)))
     return settings
 
 
@@ -35,7 +36,7 @@ def varied(task: Task, settings: Settings | None) -> Task:
 
 def among(options: Iterable[Option], given: Settings | None) -> dict[str, Any]:
     """Those of the given values that are for these options."""
-    return {option.name: given[option.name] for option in options if given and option.name in given}
+    return {option.name: as_path(given[option.name]) for option in options if given and option.name in given}
 
 
 def _convert(option: Option, text: str) -> Any:

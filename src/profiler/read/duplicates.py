@@ -8,7 +8,7 @@ import pandas as pd
 
 from profiler.corpus.posts import COLUMNS, LABEL_PREFIX
 from profiler.errors import counted, listed
-from profiler.read.fields import DELETED, EDIT_COLUMNS, LATEST_ID, VERSION
+from profiler.read.fields import DELETED, EDIT_COLUMNS, FRAME_ROWS, LATEST_ID, VERSION
 from profiler.read.ids import STAND_IN
 from profiler.read.values import matching_names
 
@@ -19,6 +19,7 @@ _CUT_WITH_ELLIPSIS, _CUT_WITHOUT = 100, 250
 _CUT_END = r"\S{0,30}\s*(?:https?://\S*)?$"
 _ELLIPSIS = r"(?:…|\.\.\.)\s*(?:https?://\S*)?$"
 _SPELLING = r"^(?:@\w+\s+)+|\s+"  # What one tool saves and another does not: a reply's mentions, and line breaks.
+_ROWS = LABEL_PREFIX + FRAME_ROWS
 # What differs between two collections of one post.
 _COUNTER = re.compile(r"count|like|favou?rite|retweets|replies|views|follow|friends|^label:(score|index|unnamed)", re.I)
 
@@ -37,6 +38,8 @@ def collapse(table: pd.DataFrame, labels: Sequence[str]) -> pd.DataFrame:
     post = _post_numbers(rows)
     posts = rows[table.columns].groupby(post).first()
     _empty_disputed_labels(posts, rows, post, labels)
+    if _ROWS in rows:
+        posts[_ROWS] = (rows[_ROWS] + " ").groupby(post).sum()
     posts = posts.set_axis(rows["place"].groupby(post).min().to_numpy())
     return pd.concat([table.drop(repeated.index), _with_suffixes(posts)]).sort_index()
 
@@ -90,7 +93,7 @@ def _same_text(rows: pd.DataFrame, fullest: pd.Series) -> pd.Series:
 
 
 def _empty_disputed_labels(posts: pd.DataFrame, rows: pd.DataFrame, post: pd.Series, wanted: Sequence[str]) -> None:
-    columns = [name for name in posts if name.startswith(LABEL_PREFIX)]
+    columns = [name for name in posts if name.startswith(LABEL_PREFIX) and name != _ROWS]
     named = matching_names(columns, [LABEL_PREFIX + name for name in wanted])
     for name in [name for name in columns if name in named or not _COUNTER.search(name)]:
         disputed = rows[name].str.lower().str.removesuffix(".0").groupby(post).nunique() > 1

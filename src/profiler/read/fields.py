@@ -20,6 +20,7 @@ VERSION, DELETED = "(version)", "(deleted)"
 FIRST_ID = "(first id)"  # Of an edited post, where each version has an id of its own.
 LATEST_ID = "(latest id)"  # Holds that own id for as long as `post_id` holds the first.
 EDIT_COLUMNS = (VERSION, DELETED, LATEST_ID)
+FRAME_ROWS = "(rows)"  # A label that reading adds if asked: the numbers of a post's rows, from 1, separated by spaces.
 
 
 @dataclass(frozen=True)

@@ -69,11 +69,16 @@ def with_post_ids(table: pd.DataFrame) -> pd.DataFrame:
     if not table["post_id"].hasnans:
         return table
     rows = table.loc[table[STAND_IN], ["text", "author_id", "created_at"]]
-    # Without what saving a file again may change: line ends, outer spaces and parts of a second.
-    text = pa.array(rows["text"].str.replace("\r", "").str.strip(), TEXT)
     author = pa.array(rows["author_id"].str.lower().fillna(""), TEXT)
     time = pa.array(rows["created_at"].dt.floor("s")).cast(pa.int64()).cast(TEXT).fill_null("")
+    ids = stand_in_ids(rows["text"], author, time).to_pandas().set_axis(rows.index)
+    return table.assign(post_id=table["post_id"].fillna(ids))
+
+
+def stand_in_ids(texts: pd.Series, author: pa.Array | str = "", time: pa.Array | str = "") -> pa.Array:
+    """Hashes, without what saving a file again may change: line ends and outer spaces."""
+    text = pa.array(texts.str.replace("\r", "").str.strip(), TEXT)
     content = concatenated(text, "\0", author, "\0", time).cast(pa.large_binary())
     hashes = pd.util.hash_array(content.to_numpy(zero_copy_only=False), categorize=False)
     digits = pa.array(np.frombuffer(hashes.astype(">u8").tobytes().hex().encode(), "S16")).cast(TEXT)
-    return table.assign(post_id=table["post_id"].fillna(concatenated("post-", digits).to_pandas().set_axis(rows.index)))
+    return concatenated("post-", digits)

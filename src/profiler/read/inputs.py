@@ -1,12 +1,13 @@
 """An input and how to read it: PAN XML or a dump, from a file, a folder, a zip or a DataFrame."""
 
+import os
 from collections import Counter, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
@@ -19,6 +20,8 @@ from profiler.read.pan import AuthorFile, author_files, confirmed_language, lang
 from profiler.read.shared_task import JSON_SUFFIXES, TaskInput
 from profiler.read.skips import Skips
 from profiler.read.sources import Reading, Source, find_sources, printable
+from profiler.read.texts import frame_of
+from profiler.support.given_tables import as_path
 from profiler.support.ledger import is_own_output
 from profiler.support.protection import protect
 
@@ -31,7 +34,7 @@ _DUMP_SUFFIXES = (".json", ".jsonl", ".ndjson", ".js", ".csv", ".tsv", ".xlsx", 
 
 @dataclass(frozen=True, eq=False)
 class Input:
-    """Posts to read. Wherever the API takes one, a path, a DataFrame or a `Corpus` will do.
+    """Posts to read. Wherever the API takes one, a path, a DataFrame, a `Corpus` or a sequence of texts will do.
 
     >>> table = pd.DataFrame({"said": ["Herons again"]})
     >>> profiler.read(profiler.Input(table, columns={"text": "said"})).posts["text"].tolist()
@@ -45,26 +48,38 @@ class Input:
         strict: A bad record is an error, not a counted skip.
     """
 
-    source: str | Path | pd.DataFrame | Corpus
+    source: str | Path | pd.DataFrame | Corpus | Iterable[Any]
     _: KW_ONLY
     columns: Mapping[str, str] = field(default_factory=dict)
-    follows: str | Path | None = None
-    history: str | Path | None = None
+    follows: str | Path | pd.DataFrame | None = None
+    history: str | Path | pd.DataFrame | Corpus | None = None
     date_order: str | None = None
     strict: bool = False
 
 
-InputLike: TypeAlias = Input | str | Path | pd.DataFrame | Corpus
+InputLike: TypeAlias = Input | str | Path | pd.DataFrame | Corpus | Iterable[Any]
 
 
 class Opened:
     """One reading of an input. It finds the files at once, and reads them when asked.
 
     `labels` names fields to keep from a platform's JSON. Our own earlier output under `apart_from` is not input.
+    Without `languages`, a dump's authors have only those that it declares, which is faster.
     """
 
-    def __init__(self, given: InputLike, *, labels: Sequence[str] = (), apart_from: str | Path | None = None) -> None:
+    def __init__(
+        self,
+        given: InputLike,
+        *,
+        labels: Sequence[str] = (),
+        apart_from: str | Path | None = None,
+        languages: bool = True,
+    ) -> None:
+        self.languages = languages
         self.input = given if isinstance(given, Input) else Input(given)
+        if not isinstance(source := self.input.source, str | os.PathLike | pd.DataFrame | Corpus):
+            self.input = replace(self.input, source=(source := frame_of(source)))
+        self.input = replace(self.input, follows=as_path(self.input.follows))
         for name in self.input.columns:
             if name not in COLUMNS:
                 raise unknown("column", name, COLUMNS)
@@ -72,8 +87,9 @@ class Opened:
             raise unknown("date order", str(self.input.date_order), ["dmy", "mdy"])
         self.skips, self._formats = Skips(self.input.strict), Counter[str]()
         self.reading = Reading(self.skips, self.input.columns, tuple(labels), self.input.date_order)
-        self.path = None if isinstance(self.input.source, pd.DataFrame | Corpus) else Path(self.input.source)
-        protect(self.input.follows, self.input.history)
+        self.path = Path(source) if isinstance(source, str | os.PathLike) else None
+        self.frame = source if isinstance(source, pd.DataFrame) else None
+        protect(self.input.follows, self.input.history if isinstance(self.input.history, str | Path) else None)
         self.name = printable(str(self.path or "The table"))
         self._first_labels: pd.DataFrame | None = None  # Of the first chunk that was read.
         self._names_authors = False
@@ -195,7 +211,7 @@ class Opened:
         from profiler.read import dump
         from profiler.read.merge import merge
 
-        corpus, duplicates = merge(tables, self.reading.labels)
+        corpus, duplicates = merge(tables, self.reading.labels, self.languages)
         if corpus.posts.empty:  # All were deleted.
             raise self.skips.nothing_readable(self.name)
         found = dump.with_follows(dump.Dump(corpus, dict(self._formats), duplicates), self._follows(dump.FOLLOWS))

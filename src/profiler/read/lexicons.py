@@ -34,7 +34,7 @@ def package_file(package: str, name: str) -> Path:
     return Path(spec.origin).parent / name
 
 
-def read_lexicon(path: str | Path) -> pd.DataFrame:
+def read_lexicon(path: str | Path | pd.DataFrame) -> pd.DataFrame:
     """Read a file into a table of weights for `Lexicon`, with a row for each term and a column for each category.
 
     In a plain table a column of numbers or of marks is a category, and so is each value in a column of text.
@@ -49,7 +49,7 @@ def read_lexicon(path: str | Path) -> pd.DataFrame:
     reading.skips.report()
     if weights.empty:
         raise ProfilerError(
-            f"{path} holds no terms with categories. It needs a column of words, and one or more beside it."
+            f"{source.name} holds no terms with categories. It needs a column of words, and one or more beside it."
         )
     return weights.groupby(weights.index.str.lower(), sort=False).first().fillna(0.0).astype(float).rename_axis("term")
 

@@ -13,7 +13,7 @@ from profiler.errors import ProfilerError, listed
 from profiler.plugins.options import resolve
 from profiler.read import tables
 from profiler.read.column_choice import ColumnChoice
-from profiler.read.fields import DELETED, FIRST_ID, VERSION, Columns, Fields
+from profiler.read.fields import DELETED, FIRST_ID, FRAME_ROWS, VERSION, Columns, Fields
 from profiler.read.formats.generic import USUAL_NAMES
 from profiler.read.ids import ID_COLUMNS, mark_rounded
 from profiler.read.json_fields import NOTICE, json_columns, post_records
@@ -90,6 +90,8 @@ def read_mapped(fields: Fields, source: Source) -> Iterator[pa.Table]:
             choice.report_unused(labels, columns)
         if by_plain_name:
             _note_columns(source, chosen, columns)
+        if FRAME_ROWS in source.reading.labels:
+            columns[LABEL_PREFIX + FRAME_ROWS] = pa.array(lines).cast(TEXT)
         kept = {name: column for name, column in columns.items() if name in _KEPT or name.startswith(LABEL_PREFIX)}
         yield pa.table(kept).filter(_are_posts(source, columns, notices, lines))
     if unseen:

@@ -13,7 +13,7 @@ from profiler.read.duplicates import as_last_edited, collapse
 from profiler.read.ids import with_post_ids
 
 
-def merge(tables: Iterable[pd.DataFrame], labels: Sequence[str]) -> tuple[Corpus, int]:
+def merge(tables: Iterable[pd.DataFrame], labels: Sequence[str], languages: bool = True) -> tuple[Corpus, int]:
     """The corpus of tidied tables, and the number of duplicates that were collapsed. `labels` are to be learned."""
     table = pd.concat(tables, ignore_index=True)
     for name in table.select_dtypes("str"):
@@ -22,14 +22,16 @@ def merge(tables: Iterable[pd.DataFrame], labels: Sequence[str]) -> tuple[Corpus
     if needs_names(table):
         table = name_authors(table, account_names(table))
     posts = with_author_ids(as_last_edited(collapse(with_post_ids(table), labels)))
-    return corpus_of(posts), len(table) - len(posts)
+    return corpus_of(posts, languages), len(table) - len(posts)
 
 
-def corpus_of(table: pd.DataFrame) -> Corpus:
-    """The corpus of a table in which every post is there once and has ids."""
+def corpus_of(table: pd.DataFrame, languages: bool = True) -> Corpus:
+    """The corpus of a table in which every post is there once and has ids. Authors' `languages` are identified."""
     table = table.reset_index(drop=True)
     others = table.drop(columns=list(COLUMNS)).rename(columns=lambda name: name.removeprefix(LABEL_PREFIX))
     posts = table[list(COLUMNS)]
     post_authors, ids = pd.factorize(posts["author_id"], sort=True)
-    authors = pd.DataFrame({"author_id": ids, "lang": author_languages(posts, post_authors, len(ids)), "reason": None})
+    authors = pd.DataFrame(
+        {"author_id": ids, "lang": author_languages(posts, post_authors, len(ids), languages), "reason": None}
+    )
     return Corpus(posts, authors, post_authors, others)

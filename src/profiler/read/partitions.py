@@ -1,16 +1,17 @@
 """Cut a dump of any size into corpora of whole authors, with the same posts that reading it whole would give."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import pandas as pd
 import pyarrow as pa
 
-from profiler.corpus.posts import COLUMNS, to_frame
+from profiler.corpus.posts import COLUMNS, LABEL_PREFIX, to_frame
 from profiler.read.authors import account_names, name_authors, needs_names, with_author_ids
 from profiler.read.duplicates import as_last_edited, collapse
 from profiler.read.fields import EDIT_COLUMNS
 from profiler.read.ids import with_post_ids
 from profiler.read.spill import ROW, Spill
+from profiler.read.values import matching_names
 
 PARTITION_POSTS = 40_000
 _REPEATED = "SELECT post_id FROM posts GROUP BY post_id HAVING count(*) > 1"
@@ -29,14 +30,13 @@ def _keyed(table: pd.DataFrame) -> pa.Table:
     return _stored(table.assign(**{_KEY: with_author_ids(table)["author_id"]}))
 
 
-def partitions(tables: Iterable[pd.DataFrame], spill: Spill) -> Iterator[pd.DataFrame]:
-    """From tidied tables, tables of whole authors in their order, indexed by place in the input."""
+def partitions(tables: Iterable[pd.DataFrame], spill: Spill, labels: Sequence[str] = ()) -> Iterator[pd.DataFrame]:
+    """From tidied tables, tables of whole authors in their order, indexed by place in the input, with `labels`."""
     rows, unnamed = 0, False
     for table in tables:
         unnamed |= needs_names(table)
-        spill.add(
-            "raw", _stored(table.filter([*COLUMNS, *EDIT_COLUMNS]).set_axis(pd.RangeIndex(rows, rows + len(table))))
-        )
+        kept = [*COLUMNS, *EDIT_COLUMNS, *matching_names(table, [LABEL_PREFIX + name for name in labels])]
+        spill.add("raw", _stored(table.filter(kept).set_axis(pd.RangeIndex(rows, rows + len(table)))))
         rows += len(table)
     pairs = spill.query("SELECT DISTINCT handle, author_id FROM raw WHERE handle IS NOT NULL") if unnamed else ()
     known = [to_frame(pa.table(batch)) for batch in pairs]
@@ -47,7 +47,7 @@ def partitions(tables: Iterable[pd.DataFrame], spill: Spill) -> Iterator[pd.Data
     repeats = f'SELECT * FROM posts WHERE post_id IN ({_REPEATED}) ORDER BY post_id, "{ROW}"'
     sql = "SELECT * FROM posts"
     for table in spill.runs(repeats, "post_id", PARTITION_POSTS):
-        spill.add("collapsed", _keyed(collapse(_indexed(table), ())))
+        spill.add("collapsed", _keyed(collapse(_indexed(table), labels)))
         sql = f"SELECT * FROM posts ANTI JOIN ({_REPEATED}) USING (post_id) UNION ALL BY NAME SELECT * FROM collapsed"
     for table in spill.runs(f'SELECT * FROM ({sql}) ORDER BY "{_KEY}"', _KEY, PARTITION_POSTS):
         if len(posts := as_last_edited(_indexed(table.drop(columns=_KEY)))):

@@ -12,11 +12,12 @@ from profiler.read.sources import Reading, Source, find_sources
 from profiler.read.tables import find_column, plain_name, table_columns
 from profiler.read.times import read_times
 from profiler.read.values import trimmed
+from profiler.support.given_tables import as_path
 
 
-def one_source(path: str | Path, reading: Reading) -> Source:
+def one_source(path: str | Path | pd.DataFrame, reading: Reading) -> Source:
     """The single file at a path."""
-    sources = find_sources(Path(path), reading)
+    sources = find_sources(Path(as_path(path)), reading)
     if len(sources) != 1:
         raise ProfilerError(f"{path} holds {len(sources)} files. Give one.")
     return sources[0]
@@ -47,7 +48,9 @@ def side_table(source: Source, names: Mapping[str, Sequence[str]]) -> pd.DataFra
     return table.dropna()
 
 
-def read_table(path: str | Path, names: Mapping[str, Sequence[str]], date_order: str | None = None) -> pd.DataFrame:
+def read_table(
+    path: str | Path | pd.DataFrame, names: Mapping[str, Sequence[str]], date_order: str | None = None
+) -> pd.DataFrame:
     """Some columns of a user's table, read as carefully as posts are. `names` gives each one's possible spellings.
 
     A column whose name ends in `_id` holds exact ids, and one called `date` UTC times. Bad rows are reported.

@@ -107,11 +107,16 @@ def _ids(found: Columns, where: str) -> Columns:
     return columns
 
 
+def clean_text(cells: pa.Array, twitter: bool = True) -> pa.Array:
+    """Posts' texts, repaired and without null characters."""
+    text = repaired(as_text(cells)) if twitter else as_text(cells)
+    return pc.replace_substring(text, "\0", "") if holds(text, "\0").true_count else text
+
+
 def _typed(name: str, cells: pa.Array, where: str, twitter: bool, date_order: str | None) -> pa.Array:
     kind = COLUMNS[name]
     if name == "text":
-        text = repaired(as_text(cells)) if twitter else as_text(cells)
-        return pc.replace_substring(text, "\0", "") if holds(text, "\0").true_count else text
+        return clean_text(cells, twitter)
     if name == "handle":
         return _one_person(pc.utf8_ltrim(trimmed(repaired(as_text(cells))), "@"))
     if kind == TEXT:

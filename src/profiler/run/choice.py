@@ -46,6 +46,12 @@ def given_model(model: str | Path | Model, tasks: list[str], settings: Settings 
     return loaded
 
 
+def model_named(model: str | Path | Model) -> Model:
+    """The model itself, the one in a file, or else that which a task of this name ships."""
+    shipped = isinstance(model, str) and not Path(model).is_file() and model in ready_tasks()
+    return shipped_model(str(model)) if shipped else given_model(model, [], None)
+
+
 def for_posts(models: Sequence[Model], choose: bool) -> list[Model]:
     """The models as they take single posts. One that cannot is left out if we `choose`, and is otherwise an error."""
     kept = []

@@ -3,13 +3,12 @@
 import pandas as pd
 
 from profiler.corpus.corpus import Corpus
-from profiler.corpus.examples import every
+from profiler.corpus.examples import Examples, every
 from profiler.corpus.targets import Unit
 from profiler.errors import ProfilerError
 from profiler.plugins import registry
 from profiler.plugins.declarations import FeatureSet, Option
 from profiler.plugins.options import Settings, among, call, settle
-from profiler.support.arrays import Array
 from profiler.support.parallel import in_parallel
 
 _WHICH = Option("features", "all", "The feature sets to give, separated by commas.")
@@ -29,22 +28,20 @@ def chosen_sets(unit: Unit, settings: Settings | None) -> tuple[list[FeatureSet]
 
 
 def feature_table(corpus: Corpus, unit: Unit, sets: list[FeatureSet], settings: Settings) -> pd.DataFrame:
-    """The keys of each of a corpus's authors or posts, and then these sets' features.
-
-    A feature whose name is taken is called `set:name`.
-    """
+    """The keys of each of a corpus's authors or posts, and then these sets' features."""
     as_it_is = unit == "author" or all(each.any_language for each in sets)
     everyone = every(unit, corpus if as_it_is else corpus.with_post_languages())
+    parts = in_parallel(lambda rows: described(everyone.batch(rows), sets, settings), everyone.batches(), "Features")
+    return pd.concat(parts, ignore_index=True)
 
-    def describe(rows: Array) -> pd.DataFrame:
-        examples = everyone.batch(rows)
-        table = examples.table
-        read = examples.documents.sizes > 0  # An unreadable author has no features, not features of zero.
-        for each in sets:
-            described = call(each.describe, examples, **settings).reset_index(drop=True)
-            taken = described.columns.isin(table.columns) | described.columns.duplicated()
-            names = described.columns.where(~taken, f"{each.name}:" + described.columns.astype("str"))
-            table = table.join(described.set_axis(names, axis=1)[read])
-        return table
 
-    return pd.concat(in_parallel(describe, everyone.batches(), "Features"), ignore_index=True)
+def described(examples: Examples, sets: list[FeatureSet], settings: Settings) -> pd.DataFrame:
+    """The examples' keys, and then these sets' features. One whose name is taken is called `set:name`."""
+    table = examples.table
+    read = examples.documents.sizes > 0  # An unreadable author has no features, not features of zero.
+    for each in sets:
+        more = call(each.describe, examples, **settings).reset_index(drop=True)
+        taken = more.columns.isin(table.columns) | more.columns.duplicated()
+        names = more.columns.where(~taken, f"{each.name}:" + more.columns.astype("str"))
+        table = table.join(more.set_axis(names, axis=1)[read])
+    return table

@@ -113,7 +113,7 @@ def plan_for(
         if folder and not str(folder.absolute()).isprintable():  # DuckDB opens only paths that are Unicode.
             folder = None
         with scratch(folder) as posts, scratch(folder) as predictions:
-            parts = map(Partition, partitions(tables, Spill(posts)))
+            parts = map(Partition, partitions(tables, Spill(posts), opened.reading.labels))
             yield Plan(parts, jobs, scheduler=scheduler, spill=Spill(predictions), skips=opened.skips)
         return
     if tables is not None:

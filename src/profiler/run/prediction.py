@@ -16,6 +16,7 @@ from profiler.models.model import UNDECIDED, Model
 from profiler.plugins.options import call
 from profiler.read.skips import Skip
 from profiler.run.batches import Batching, Tables, in_batches
+from profiler.run.carried import carried
 from profiler.run.executors import open_executor
 from profiler.run.plan import Partition, Plan, small_files
 from profiler.run.summaries import per_author
@@ -39,6 +40,7 @@ class Job:
         pan: The model whose predictions go into a shared task's output, which has a label for every author.
         only_xml: Nobody will see that model's table.
         decide: Tables leave no label open that has scores.
+        carry: Columns of the input to copy into the tables.
     """
 
     models: Sequence[Model]
@@ -48,10 +50,11 @@ class Job:
     pan: Model | None = None
     only_xml: bool = False
     decide: bool = False
+    carry: Sequence[str] = ()
 
     def answer(self, model: Model, batch: Examples) -> pd.DataFrame:
         """A model's predictions for a batch. Doubtful ones are not yet withheld."""
-        return model.propose(batch, explain=self.explain and model.explains)
+        return model.propose(batch, explain=self.explain and not (self.summarise and model.task.unit == "post"))
 
 
 @dataclass
@@ -86,8 +89,8 @@ class Tally:
             logger.warning("  Their scores are kept: for a group's shares, average the scores. --decide labels them.")
 
 
-def _count(reasons: pd.Series) -> Counter[str]:
-    return Counter(reasons.dropna().str.replace(": .*", "", regex=True).value_counts().to_dict())
+def _count(reasons: Iterable[object]) -> Counter[str]:
+    return Counter(reason.partition(": ")[0] for reason in reasons if isinstance(reason, str))
 
 
 def _predict_partition(shared: tuple[Job, Batching], partition: Partition) -> tuple[Tables, pd.DataFrame | None, Tally]:
@@ -102,9 +105,10 @@ def _predict_partition(shared: tuple[Job, Batching], partition: Partition) -> tu
     for model in job.models:
         task, table = model.task, tables[model.task.name]
         tally.examples[task.name] = len(table)
-        tally.reasons[task.name] = _count(table["reason"][~table[UNDECIDED]])
+        reasons, undecided = table["reason"].to_numpy(object), table[UNDECIDED].to_numpy(bool)
+        tally.reasons[task.name] = _count(reasons[~undecided])
         if not (job.decide or job.only_xml):
-            tally.left_open[task.name] = _count(table["reason"][table[UNDECIDED]])
+            tally.left_open[task.name] = _count(reasons[undecided])
         if model is job.pan:
             guesses = shared_answers(model, table).assign(**{GENRE: corpus.authors.get("genre")})
         table = model.withhold(table, decide=job.decide)
@@ -114,7 +118,7 @@ def _predict_partition(shared: tuple[Job, Batching], partition: Partition) -> tu
             table = per_author(task, table)
         elif task.unit == "post" and partition.places is not None:
             table = table.set_axis(partition.places)
-        tables[task.name] = table
+        tables[task.name] = carried(table, corpus, job.carry)
     return tables, guesses, tally
 
 
@@ -147,12 +151,7 @@ def _holder(plan: Plan, number: int) -> "list[pd.DataFrame] | SpilledTable":
 def predict(
     corpus: Corpus, *models: Model, explain: bool = False, decide: bool = False, jobs: int | None = None
 ) -> dict[str, pd.DataFrame]:
-    """Run models on a corpus, on `jobs` threads, and give each one's table of predictions by the name of its task.
-
-    >>> corpus = profiler.read("examples/pan")
-    >>> profiler.predict(corpus, profiler.shipped_model("bot-gender"))["bot-gender"]["type"].tolist()
-    ['bot', 'human', 'human', 'bot', 'human']
-    """
+    """Each model's table of predictions for a corpus, by the name of its task. Labels are text."""
     parts, tally = execute(Plan.whole(corpus, jobs), Job(models, explain, decide=decide))
     for model in models:
         tally.report(model)

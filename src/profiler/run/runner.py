@@ -41,12 +41,12 @@ def job_for(
         models = choice.shipped_models(tasks, system, settings)
     if per == "post":
         models = choice.for_posts(models, choose)
-    if explain and not any(each.explains for each in models):
-        raise ProfilerError(f"The system '{models[0].system.name}' cannot explain itself. Leave out --explain.")
     shared = [each for each in models if each.task.pan and opened.read_as(each.task)]
     if len(shared) > 1:
         raise ProfilerError("Two PAN tasks would write the same files. Run each into a folder of its own.")
     summarise = per == "author" and any(each.task.unit == "post" for each in models)
+    if summarise and explain and all(each.task.unit == "post" for each in models):
+        raise ProfilerError("--per author sums predictions up, and --explain is about each one. Leave one out.")
     if summarise and any(target.name == "posts" for each in models for target in each.task.targets):
         raise ProfilerError("--per author has a column 'posts' of its own, and so has the model. Leave out --per.")
     return Job(models, explain, summarise, choose, shared[0] if shared else None)

@@ -1,4 +1,4 @@
-"""Run long work on several threads, with a progress bar on a terminal."""
+"""Run long work on several threads, with a progress bar in a terminal or a notebook."""
 
 import os
 import sys
@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
+
+from profiler.support.display import in_notebook
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,16 +20,17 @@ may_fork = False
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
-    """The same items. If going through them takes over a second, a terminal shows a bar.
+    """The same items. If going through them takes over a second, a terminal or a notebook shows a bar.
 
     >>> sum(profiler.progress(range(4), "Adding"))
     6
     """
-    if not sys.stderr.isatty():
+    stream = sys.stdout if in_notebook() else sys.stderr  # A notebook shows the latter as an error.
+    if not (in_notebook() or stream.isatty()):
         return items
     from tqdm import tqdm
 
-    return tqdm(items, desc=label, total=total, delay=1, leave=False, unit="")
+    return tqdm(items, desc=label, total=total, delay=1, leave=False, unit="", file=stream)
 
 
 def ahead(items: Iterator[Item]) -> Iterator[Item]:

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from profiler.support.arrays import Array
 from profiler.support.kernels import kernel
 
-_LOG_COUNT = (1 + np.log(np.maximum(np.arange(1024), 1))).astype(np.float32)
+LOG_COUNT = (1 + np.log(np.maximum(np.arange(1024), 1))).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +113,7 @@ def _weigh(
         first, squares = filled, 0.0
         for i in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
             count = np.uint64(counts[i])
-            value = idf[np.uint64(columns[i])] * (_LOG_COUNT[count] if count < 1024 else np.float32(1 + np.log(count)))
+            value = idf[np.uint64(columns[i])] * (LOG_COUNT[count] if count < 1024 else np.float32(1 + np.log(count)))
             known[filled], values[filled] = columns[i], value
             filled += np.uint64(value != 0)
             squares += value * value
