@@ -4,6 +4,7 @@ import argparse
 import logging
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -97,13 +98,17 @@ if "reference" in arguments.only:
         for name, column in zip(each.names, each.values.toarray().T, strict=True)
     }
     designs = {party: sm.add_constant(1.0 * (parties == party).to_numpy()) for party in parties.unique()}
+    start = time.process_time()
+    for design, each in product(designs.values(), sets):
+        Design(design[:, 1], design[:, :1], speakers.authors).fit(each.values)
+    print(f"Our regressions alone: {time.process_time() - start:.2f} CPU s.")
     start, theirs = time.process_time(), []
     for row in ours.itertuples():
         rates, design = values[row.set, row.feature].astype(float), designs[row.group]
         fit = sm.OLS(rates, design).fit()
         pulls = fit.model.pinv_wexog[1]
         freedom = np.clip((pulls**2).sum() ** 2 / (pulls**4).sum() - 1, 1, fit.df_resid)
-        fit.df_resid_inference = freedom
+        fit._results.df_resid_inference = freedom  # Its wrapper would keep this to itself.
         test = fit.t_test([0, 1], cov_p=max(fit.cov_params(), fit.cov_HC3, key=lambda each: each[1, 1]))
         theirs.append([*np.append(test.effect, test.conf_int()) / rates.std(ddof=1), float(test.pvalue)])
     reference = pd.DataFrame(theirs, columns=["effect", "low", "high", "p"])

@@ -110,8 +110,8 @@ class Measure:
             )
             if used < len(self.sheet):
                 said.append(
-                    f"Of the sheet's rows, {len(self.sheet) - codes:,} had no code, which is taken to be by chance, "
-                    f"and {codes - used:,} were not among the {self.unit}s analysed."
+                    f"Rows of the sheet that were not used: {len(self.sheet) - codes:,} without a code (taken to be "
+                    f"by chance), and {codes - used:,} outside the {self.unit}s analysed."
                 )
         elif self.variable.model:
             said.append(
