@@ -49,7 +49,7 @@ def classifier():
         models = {
             "scikit-learn": make_pipeline(TfidfVectorizer(), LinearSVC()),
             "ours": profiler.Classifier(n_jobs=1),
-            "ours, likeliest": profiler.Classifier(settings={"decision": "likeliest"}, n_jobs=1),
+            "ours with characters": profiler.Classifier(settings={"characters": True}, n_jobs=1),
         }
         said = {who: model.fit(train["text"], train["y"]).predict(test["text"]) for who, model in models.items()}
         times = np.median([[seconds(model.predict, many) for model in models.values()] for _ in range(3)], axis=0)
@@ -63,8 +63,11 @@ def rare():
     for seed, flag in enumerate(table.labels.astype(int).sum().nlargest(9).index[1:]):
         posts = pd.DataFrame({"text": table.posts["text"], "y": table.labels[flag].astype(int)})
         train, test = train_test_split(posts, train_size=min(500, len(posts) // 2), random_state=seed)
+        test = test[:10_000]
         for decision in ("likeliest", "auto"):
-            fitted = profiler.Classifier(settings={"decision": decision}).fit(train["text"], train["y"])
+            fitted = profiler.Classifier(settings={"decision": decision, "characters": True}).fit(
+                train["text"], train["y"]
+            )
             said = fitted.predict(test["text"])
             rows.append(
                 (decision, test["y"].mean(), said.mean(), f1_score(test["y"], said), np.mean(said == test["y"]))

@@ -22,6 +22,7 @@ LINEAR = System(
     kinds=("label", "labels", "number"),
     options=(
         Option("plus", "", "Other systems whose features to add, separated by commas."),
+        Option("characters", True, "Read posts' characters and respell them too. Words alone predict faster."),
         Option("decision", "auto", "Favour your own rare labels, or always say the likeliest.", ("auto", "likeliest")),
     ),
     description="Hashed word and character n-grams with a tuned, calibrated linear model",

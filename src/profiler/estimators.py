@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -17,14 +17,14 @@ from profiler.errors import ProfilerError
 from profiler.models.general import general_features
 from profiler.models.model import fit, fit_transform
 from profiler.plugins import registry
-from profiler.plugins.options import Settings, settle
+from profiler.plugins.options import Settings, among, settle
 from profiler.plugins.own_tasks import own_task
 from profiler.read.texts import corpus_of_texts, grouped_texts
 from profiler.run.feature_tables import chosen_sets, described
 from profiler.support.arrays import Array, batches_of
 from profiler.support.parallel import in_parallel
 
-BATCH_POSTS = 5_000
+BATCH_POSTS = 12_500
 NGRAMS, TARGET = "ngrams", "y"
 
 
@@ -57,6 +57,8 @@ class _OverTexts(BaseEstimator):  # type: ignore[misc]
 
 
 class _Learner(_OverTexts):
+    _defaults: ClassVar[Settings] = {}
+
     def __init__(self, system: str = "linear", *, settings: Settings | None = None, n_jobs: int | None = -1) -> None:
         self.system, self.settings, self.n_jobs = system, settings, n_jobs
 
@@ -67,7 +69,8 @@ class _Learner(_OverTexts):
             examples = replace(examples, table=examples.table.assign(author_id=pd.array(np.asarray(groups), "str")))
         task = replace(own_task([target], examples.unit), min_tokens=0, any_language=True)
         system = registry.find_system(task, self.system)
-        self.model_ = fit(task, system, settle(system.options, self.settings), examples, pd.DataFrame({TARGET: truth}))
+        settings = settle(system.options, among(system.options, self._defaults) | dict(self.settings or {}))
+        self.model_ = fit(task, system, settings, examples, pd.DataFrame({TARGET: truth}))
         return self
 
     def _predicted(self, texts: Any) -> pd.DataFrame:
@@ -85,11 +88,14 @@ class Classifier(ClassifierMixin, _Learner):  # type: ignore[misc]
     """A scikit-learn classifier of texts, or of authors' lists of texts, by a system that suits your own labels.
 
     `settings` are the system's options, and `n_jobs` is how many threads predict. `model_` is the fitted `Model`.
+    For speed, `linear` reads a text's words and stems alone, unless the setting `characters` is true.
 
     >>> texts = ["a great day", "great fun", "an awful day", "awful news"] * 3
     >>> profiler.Classifier().fit(texts, [1, 1, 0, 0] * 3).predict(["great", "awful"])
     array([1, 0])
     """
+
+    _defaults: ClassVar[Settings] = {"characters": False}
 
     def fit(self, X: Any, y: Any, groups: Array | None = None) -> Self:
         """Learn labels of any type. `groups` names each text's author, whose texts then share a fold in tuning."""

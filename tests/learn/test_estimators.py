@@ -75,7 +75,7 @@ def test_authors_lists_of_texts():
 def test_it_is_the_system_that_train_fits():
     posts = POSTS[["text", "team", "lang"]].assign(author_id=np.arange(120) // 2)
     model = profiler.train(posts, target="team", unit="post")
-    fitted = profiler.Classifier().fit(TEXTS, TEAMS, groups=posts["author_id"])
+    fitted = profiler.Classifier(settings={"characters": True}).fit(TEXTS, TEAMS, groups=posts["author_id"])
     scores = profiler.run(posts, model=model)["team"].filter(like="team:")
     np.testing.assert_allclose(fitted.predict_proba(TEXTS), scores, atol=1e-4)
     assert len(fitted.predict(["", None, "RT @ann: hello", "\ud83d", TEXTS[0], TEXTS[0]])) == 6

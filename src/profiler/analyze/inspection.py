@@ -133,7 +133,7 @@ def _calibration_chart(bins: pd.DataFrame) -> go.Figure:
     ends = [bins["predicted"].min(), bins["predicted"].max()]
     ideal = go.Scatter(x=ends, y=ends, mode="lines", name="ideal", line={"dash": "dot", "color": "#8c8c8c"})
     sizes = (5 + 15 * np.sqrt(bins["scores"] / bins["scores"].max())).tolist()
-    found = go.Scatter(x=bins["predicted"], y=bins["observed"], mode="lines+markers", name="model", marker_size=sizes)
+    found = go.Scatter(x=bins["predicted"], y=bins["observed"], mode="markers", name="model", marker_size=sizes)
     return go.Figure([found, ideal], {"xaxis_title": "predicted", "yaxis_title": "observed"})
 
 

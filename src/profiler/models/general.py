@@ -30,17 +30,21 @@ AUTHOR_BLOCKS = (
     Ngrams("words", weight=0.3, reposts=True),
 )
 POST_BLOCKS = (Ngrams("words", 1, 2, 0.65), Ngrams("characters", 2, 5, 0.75))
+WORD_BLOCKS = (Ngrams("words", 1, 2, 0.7), Ngrams("stems", weight=0.7))
 
 
-def general_features(task: Task, plus: str = "") -> Any:
+def general_features(task: Task, plus: str = "", characters: bool = True) -> Any:
     """Word and character n-grams. For an author, also whom they mention, their hashtags and what they repost.
 
-    `plus` names systems, separated by commas, whose features go beside these.
+    `plus` names systems, separated by commas, whose features go beside these. Without `characters`, a post is only its
+    words and stems as they were typed.
 
     >>> system = profiler.System("mine", profiler.general_features, profiler.general_estimator)
     """
-    by_author = task.unit == "author"
-    ngrams = HashedNgrams(AUTHOR_BLOCKS, bits=19) if by_author else HashedNgrams(POST_BLOCKS, bits=18, spelling=1)
+    if task.unit == "author":
+        ngrams = HashedNgrams(AUTHOR_BLOCKS, bits=19)
+    else:
+        ngrams = HashedNgrams(POST_BLOCKS, bits=18, spelling=1) if characters else HashedNgrams(WORD_BLOCKS, bits=18)
     others = [registry.find_system(task, name.strip()) for name in plus.split(",") if name.strip()]
     if apart := [system.name for system in others if system.joint or system.features is None]:
         raise ProfilerError(f"The features of '{apart[0]}' serve only its own classifier, so plus cannot name it.")

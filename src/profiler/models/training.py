@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from profiler.errors import counted
+from profiler.models.archive import versions
 from profiler.models.labelled import labelled, require_authors
 from profiler.models.model import Model, fit
 from profiler.models.provenance import data_record, decisions
@@ -34,4 +35,5 @@ def train_system(
     for sentence in decisions(model):
         logger.info(sentence)
     name = opened.path.resolve().name if opened.path else "a table"
-    return replace(model, record={"data": data_record(name, task, examples, answers)} if system.learns else {})
+    data_used = data_record(name, task, examples, answers) if system.learns else None
+    return replace(model, record={"data": data_used, "versions": versions()})

@@ -78,7 +78,7 @@ class Shown:
                 as_lines(table, TERMINAL_ROWS, 120 // min(table.shape[1], 4)),
             ]
         if len(view.tables) > 1:
-            lines.append(f"Also: {', '.join(list(view.tables)[1:])}.")
+            lines.append(f"Also: {', '.join(list(view.tables)[1:])}")
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
@@ -107,7 +107,11 @@ def as_lines(table: pd.DataFrame, rows: int, width: int) -> str:
     cells = [list(map(str, table)), *_cells(table, rows).to_numpy().tolist()]
     widths = [min(max(map(len, column)), width) for column in zip(*cells, strict=True)][:8]
     return "\n".join(
-        "  ".join(cell[:room].ljust(room) for cell, room in zip(row, widths, strict=False)).rstrip() for row in cells
+        "  ".join(
+            (cell if len(cell) <= room else cell[: room - 1] + "…").ljust(room)
+            for cell, room in zip(row, widths, strict=False)
+        ).rstrip()
+        for row in cells
     )
 
 
