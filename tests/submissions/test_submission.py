@@ -1,9 +1,11 @@
 """Submissions. Installing needs an index, so `.ci/run` does the real rehearsal, and these use this environment."""
 
+import json
 import os
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 import zipfile
 
@@ -11,13 +13,19 @@ import pytest
 
 import profiler
 from conftest import TESTS, files_of
+from invented_tasks import OWN_TASK, write_task
+from test_docs import commands_in
 
 SUBMISSIONS = TESTS.parent / "submissions"
+BUILT = shutil.ignore_patterns("build", "*.model")
 
 
 @pytest.fixture
 def docker(write, monkeypatch):
     """Put a stand-in for Docker's client on the path."""
+
+    if os.name != "posix":
+        pytest.skip("The stand-in is a shell script")
 
     def stand_in(script):
         path = write("bin/docker", f"#!/bin/sh\n{script}")
@@ -84,6 +92,51 @@ def test_a_rehearsal_in_a_virtualenv(cli, docker, pan, out):
     assert (pan / "written").exists() == ("read-only input" in found.not_held)
     installed_as(out, 'test "$1" = run && echo "<author/>" > $outputDir/x.xml && exit')
     assert "Validation failed" in cli.fails("submission", "check", out)
+
+
+@pytest.fixture
+def client(write, monkeypatch):
+    """TIRA's client if it is installed, and otherwise a stand-in with the same rule."""
+    if not shutil.which("tira-cli"):
+        write("client/tira-cli", "").chmod(0o755)
+        python = write("client/python", '#!/bin/sh\ntest "$5" = "*.jsonl" && ls "$4"/*.jsonl\n')
+        python.chmod(0o755)
+        monkeypatch.setenv("PATH", str(python.parent), prepend=os.pathsep)
+
+
+def test_a_task_that_we_do_not_ship_goes_through_a_rehearsal(cli, docker, client, write, tmp_path, out):
+    assert len(OWN_TASK.splitlines()) <= 20
+    docker("exit 1")
+    task, plan = write("entry/my task.toml", OWN_TASK), 'task = "my task.toml"\nmodel = "m"\n'
+    cli("train", "-i", write_task(tmp_path / "train", "own", 12), "--task", task, "-o", task.with_name("m"))
+    cli("submission", "build", write("entry/submission.toml", plan).parent, "-o", out)
+    installed_as(out, "")
+    said = cli("submission", "check", out).out
+    assert "valid run of sarcasm27, with 6 predictions" in said and "client takes it as *.jsonl" in said
+    assert json.loads((out / "built.json").read_text())["fields"] == ["item", "sarcastic"]
+    docker('if [ "$1" = build ]; then echo image > "$5"; fi')  # This run writes nothing.
+    assert "does not take the output as *.jsonl" in cli.fails("submission", "check", out)
+    task.write_text(OWN_TASK.replace("answers", "other"))
+    assert "has changed since" in cli.fails("submission", "build", task.parent)
+
+
+def test_the_worked_example_and_its_printed_steps_commit_the_whole_build(cli, docker, write, tmp_path, monkeypatch):
+    entry = shutil.copytree(SUBMISSIONS / "voight-kampff", tmp_path / "submissions/voight-kampff", ignore=BUILT)
+    monkeypatch.chdir(tmp_path)
+    docker('if [ "$1" = build ]; then echo image > "$5"; fi')
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    write(".gitignore", "build/\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(write("gitconfig", f"[core]\nexcludesFile = {write('x', '*.whl')}")))
+    for command in commands_in((entry / "README.md").read_text()):
+        if "submission check" not in command:
+            steps = cli(*command.split()[1:]).out.partition("\n")[2]
+    # What the client asks of the repository, and then what it packs.
+    asks = 'test -z "$(git status --porcelain)" && git remote && git branch --show-current && git ls-files'
+    write("bin/tira-cli", f"#!/bin/sh\n{asks}").chmod(0o755)
+    for _ in range(2):
+        said = subprocess.run(["sh", "-c", steps], check=True, capture_output=True, text=True).stdout.split()
+    assert said[0] == "origin" and {"Dockerfile", "model.zip", "sample/sample.jsonl"} < set(said)
+    assert {*said[2:]} == {"built.json", *json.loads((entry / "build/built.json").read_text())["files"]}
 
 
 def test_a_rehearsal_in_docker_has_tiras_limits(cli, docker, tmp_path, pan, out):

@@ -18,6 +18,7 @@ import msgspec
 from profiler.errors import ProfilerError
 from profiler.evaluate.runs import TIRA_TRACKING
 from profiler.submissions.build import BUILT, USUAL_FOLDER, build_submission
+from profiler.submissions.client import check_format
 from profiler.submissions.plan import HOME, PLAN, Plan
 
 logger = logging.getLogger(__name__)
@@ -152,7 +153,8 @@ class _Virtualenv:
 def check_submission(folder: str | Path, input: str | Path | None = None) -> Rehearsal:
     """Install a submission, run it on `input` or on its own sample, and validate the output. A failure is an error.
 
-    `folder` is a built one, or one with a `submission.toml`, which is built first.
+    TIRA's client checks the output's format too, if it is installed and has a check for it. `folder` is a built one,
+    or one with a `submission.toml`, which is built first.
 
     >>> rehearsal = profiler.check_submission("submissions/pan19", "examples/pan")  # doctest: +SKIP
     """
@@ -160,7 +162,8 @@ def check_submission(folder: str | Path, input: str | Path | None = None) -> Reh
     if not (built / BUILT).is_file() or (built / PLAN).is_file():
         build_submission(built)
         built /= USUAL_FOLDER
-    plan = msgspec.convert(json.loads((built / BUILT).read_text(encoding="utf-8"))["plan"], Plan)
+    record = json.loads((built / BUILT).read_text(encoding="utf-8"))
+    plan = msgspec.convert(record["plan"], Plan)
     data = Path(input or built / "sample").resolve(strict=True)
     with tempfile.TemporaryDirectory(prefix="profiler-") as name:
         work, output = Path(name), Path(name, "output")
@@ -171,6 +174,8 @@ def check_submission(folder: str | Path, input: str | Path | None = None) -> Reh
         _, memory = place.run("The run", plan.run, data, output)
         seconds = time.perf_counter() - start
         verdict, _ = place.run("Validation", plan.validate, data, output)
+        if plan.tira_format:
+            verdict += "\n" + check_format(output, plan.tira_format, record.get("fields", []))
         if not (output / TIRA_TRACKING).is_file() or (output / TIRA_TRACKING).read_text() != _TRACKED:
             raise ProfilerError(f"The run changed TIRA's {TIRA_TRACKING}, which it must leave alone.")
     if memory and memory > plan.memory_gb * 1024:
