@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import invented
+import invented_tasks
 
 # A woman's and a man's truth.
 EDITIONS = {
@@ -84,6 +85,9 @@ def write_inputs(folder):
         network.to_parquet(data / f"streams/conferences/{name}.parquet")
     for split in ("train", "test"):
         shutil.copytree(data / "editions/pan20", folder / "pan20" / split)
+        invented_tasks.write_task(folder / "sarcasm" / split, "own", 8)
+    (folder / "sarcasm.toml").write_text(invented_tasks.OWN_TASK)
+    invented_tasks.write_task(data / "pan23", "pan23", 10)
     for name in ("labelled", "new", "posts"):
         _csv(invented.labelled_posts().rename(columns={"team": "party"}), folder / f"{name}.csv")
     _csv(pd.DataFrame({"word": ["sister*", "work"], "category": ["kin", "job"]}), folder / "words.csv")

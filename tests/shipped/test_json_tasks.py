@@ -13,7 +13,7 @@ from sklearn import metrics
 
 import invented
 import profiler
-from conftest import files_of, rows_of
+from conftest import TESTS, files_of, rows_of
 from invented_tasks import FILES, OWN_TASK, lines, write_task
 
 CELEBRITY = {"id": 0, "gender": "female", "occupation": "sports"}
@@ -205,6 +205,7 @@ def test_any_task_takes_truth_of_ids_and_labels(write):
 
 
 def test_a_users_own_task(cli, write, tmp_path, out):
+    assert OWN_TASK in (TESTS.parent / "docs/pan.md").read_text(encoding="utf-8")
     task, model = write("task.toml", OWN_TASK), tmp_path / "m"
     train, test = write_task(tmp_path / "train", "own", 16), write_task(tmp_path / "test", "own", 4, seed=100)
     cli("train", "-i", train, "--task", task, "-o", model)
