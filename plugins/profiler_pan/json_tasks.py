@@ -81,7 +81,7 @@ VOIGHT_KAMPFF = replace(
         "voight-kampff",
         Target("label", ("0", "1")),
         profiler.verification("label", "1"),
-        # With calibrated scores, this band gains about .002 where the mean is over .87. A wider one gains no more.
+        # With calibrated scores, this band gains up to .002 from a mean of .87 on. A wider one loses there.
         PanFormat(shape="lines", output="*.jsonl", probability="1", leave_open=0.1),
     ),
     default_system="documents",

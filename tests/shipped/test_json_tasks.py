@@ -199,6 +199,13 @@ def test_a_run_within_the_input_is_not_taken_for_truth(detector, tmp_path):
     assert profiler.train(data, task="voight-kampff", system="baseline").fallback == {"label": "0"}
 
 
+def test_errors_are_listed_with_their_texts(write, tmp_path):
+    data = write_task(tmp_path / "in", "pan23", 2)
+    run = write("run/subtask1.json", lines({"twitter user id": key, "class": "mega"} for key in ("x0", "x1")))
+    (row,) = profiler.evaluate(run.parent, data, errors=True).errors.to_dict("records")
+    assert row["author_id"] == "x0" and len(row["text"]) > 20
+
+
 def test_any_task_takes_truth_of_ids_and_labels(write):
     run = write("mood.csv", "post_id,mood,reason,mood:up\na,up,,1\nb,up,,1\n")
     assert profiler.evaluate(run, write("t.jsonl", lines([{"id": "a", "mood": "up"}])))["mood_accuracy"] == 1

@@ -64,6 +64,7 @@ def score_run(
     if not errors:
         return scores
     try:
+        truth.read_as(task)
         corpus = truth.corpus
     except ProfilerError:
         corpus = None
