@@ -221,9 +221,11 @@ def test_a_users_own_task(cli, write, tmp_path, out):
     assert files_of(out) == {"answers.jsonl": (test / "gold.jsonl").read_bytes()}
     assert "--task" in cli.fails("validate", "-i", out, "--input", test)
     cli("validate", "-i", out, "--input", test, "--task", moved)
-    assert profiler.evaluate(out, test, task=str(moved))["sarcastic_matthews"] == 1
-    results = profiler.compare(train, tmp_path / "board", task=str(moved), system="default", test=test, runs={"r": out})
+    assert profiler.evaluate(out, test, task=moved)["sarcastic_matthews"] == 1
+    results = profiler.compare(train, tmp_path / "board", task=moved, system="default", test=test, runs={"r": out})
     assert [each.scores["sarcastic_macro_f1"] for each in results] == [1, 1]
+    suite = write("suite.toml", '[[compare]]\ninput = "train"\ntask = "moved.toml"\nsystems = ["baseline"]')
+    assert len(profiler.compare_suite(suite, tmp_path / "board")) == 1
     assert "sarcasm27" in cli("leaderboard", tmp_path / "board").out
 
 

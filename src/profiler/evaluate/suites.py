@@ -13,6 +13,7 @@ from profiler.errors import ProfilerError, explained
 from profiler.evaluate.comparison import Comparison, SomeFailed, run_comparison
 from profiler.evaluate.results import Result
 from profiler.models.labelled import choose_task, label_fields
+from profiler.plugins.task_files import is_task_file
 from profiler.read.inputs import Input, Opened
 from profiler.support.protection import protect
 
@@ -78,6 +79,8 @@ def _labels(entry: Entry) -> list[str]:
 def run_suite(entries: list[Entry], root: Path, output: str | Path, scheduler: str | None) -> list[Result]:
     """`compare_suite`, for entries whose paths are from the folder `root`."""
     for entry in entries:
+        if entry.task and is_task_file(entry.task):
+            entry.task = str(root / entry.task)
         paths = [entry.input, entry.test, entry.follows, entry.history, *entry.runs.values()]
         protect(*(root / path for path in paths if path))
     results: list[Result] = []
@@ -91,7 +94,7 @@ def run_suite(entries: list[Entry], root: Path, output: str | Path, scheduler: s
             try:
                 # Entries in a row on one input share its reading, its tokens and its history.
                 key = repr(given := entry.reading(root, entry.input))
-                if key not in opened:
+                if key not in opened or opened[key].records:
                     same = [each for each in entries if each.input == entry.input]
                     labels = [name for each in same for name in _labels(each)]
                     opened = {key: Opened(given, labels=labels, apart_from=output)}

@@ -73,13 +73,13 @@ class Labelled:
 
 def names_of(names: Names) -> list[str]:
     """One name, several or none, as a list."""
-    return [names] if isinstance(names, str) else list(dict.fromkeys(names or ()))
+    return [str(names)] if isinstance(names, str | Path) else list(dict.fromkeys(names or ()))
 
 
 def label_fields(task: Task | str | None, target: Names) -> list[str]:
     """The fields of a dump that may be the truth."""
     labels = [name.removesuffix(":label").removesuffix(":number") for name in names_of(target)]
-    for each in (registry.find(Task, task) if isinstance(task, str) else task).targets if task else ():
+    for each in (task if isinstance(task, Task) else registry.find(Task, task)).targets if task else ():
         labels += each.labels if each.kind == "labels" else [each.name]
     return labels
 

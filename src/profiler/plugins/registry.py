@@ -175,7 +175,7 @@ def _one(what: str, name: str, candidates: list[Declared]) -> Declared:
 
 def find(kind: type[Declared], name: str) -> Declared:
     """The declaration of this kind and name. A task may also be given as the path of its TOML file."""
-    if kind is Task and is_task_file(str(name)):
+    if kind is Task and is_task_file(name):
         task = load_task(Path(name))
         if any(task.name == other.name for other in declared(Task)):
             raise ProfilerError(f"{name} cannot be used: there already is a task '{task.name}'. Give it another name.")

@@ -43,9 +43,9 @@ class TaskFile(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     spellings: dict[str, str | int | bool] = {}
 
 
-def is_task_file(name: str) -> bool:
+def is_task_file(name: str | Path) -> bool:
     """Whether what was given as a task is a file's path, and not a declared task's name."""
-    return name.lower().endswith(SUFFIX)
+    return str(name).lower().endswith(SUFFIX)
 
 
 def load_task(path: Path) -> Task:
