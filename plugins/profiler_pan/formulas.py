@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import reduce
 from operator import and_, or_
-from statistics import harmonic_mean
 from typing import TYPE_CHECKING
 
 from profiler import Metric, accuracy, rmse
@@ -62,6 +61,10 @@ def average_2017() -> Metric:
     return Metric("published_average", lambda *tables: (8 * both(*tables) + joint(*tables)) / 9)
 
 
+def _harmonic_mean(*values: float) -> float:
+    return len(values) / sum(1 / value for value in values) if all(values) else 0.0
+
+
 def birthyear_f1() -> Metric:
     """The harmonic mean of macro precision and recall over the true years, where a year nearby counts as the true one.
 
@@ -77,11 +80,11 @@ def birthyear_f1() -> Metric:
         years, places, support = np.unique(true, return_inverse=True, return_counts=True)
         hits = np.bincount(places, hit)
         made = hits + (said[~hit, None] == years).sum(axis=0)
-        return harmonic_mean([float((hits / total).mean()) for total in (made.clip(1), support)])
+        return _harmonic_mean((hits / made.clip(1)).mean(), (hits / support).mean())
 
     return Metric("birthyear_f1", score)
 
 
 def c_rank(traits: tuple[Metric, ...]) -> Metric:
     """The harmonic mean of each trait's F1."""
-    return Metric("c_rank", lambda *tables: harmonic_mean([float(trait.score(*tables)) for trait in traits]))
+    return Metric("c_rank", lambda *tables: _harmonic_mean(*(trait.score(*tables) for trait in traits)))
