@@ -1,6 +1,7 @@
 """Measure what a notebook's user meets: `Classifier` beside scikit-learn, rare labels, why, a lexicon, one text."""
 
 import argparse
+import os
 import re
 import statistics
 import tempfile
@@ -15,7 +16,7 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
-from timing import PROFILER, median, timed
+from timing import PROFILER, timed
 
 import profiler
 
@@ -106,9 +107,11 @@ def lexicon():
         options = "--per", "post", "--set", "features=lexicon", "--set", f"lexicon={dictionary}"
         for name, table in {"texts alone": posts, "with authors": posts.assign(author=posts.index // 100)}.items():
             table.to_csv(dump, index=False)
-            cost = median(timed(*PROFILER, "features", "-i", dump, "-o", output, *options) for _ in range(3))
+            before = sum(os.times()[2:4])
+            cost = timed(*PROFILER, "features", "-i", dump, "-o", output, *options)
+            cpu = sum(os.times()[2:4]) - before
             furthest = (pd.read_csv(output, nrows=5000)[plain.columns] - plain).abs().max().max()
-            print(f"{len(posts):,} posts, {name}: {cost}, at most {furthest:.1g} from a plain count")
+            print(f"{len(posts):,} posts, {name}: {cost} ({cpu:.2f} s of CPU), at most {furthest:.1g} from a plain count")
 
 
 def one_text():
