@@ -111,7 +111,9 @@ def lexicon():
             cost = timed(*PROFILER, "features", "-i", dump, "-o", output, *options)
             cpu = sum(os.times()[2:4]) - before
             furthest = (pd.read_csv(output, nrows=5000)[plain.columns] - plain).abs().max().max()
-            print(f"{len(posts):,} posts, {name}: {cost} ({cpu:.2f} s of CPU), at most {furthest:.1g} from a plain count")
+            print(
+                f"{len(posts):,} posts, {name}: {cost} ({cpu:.2f} s of CPU), at most {furthest:.1g} from a plain count"
+            )
 
 
 def one_text():

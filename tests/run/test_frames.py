@@ -23,7 +23,9 @@ def test_texts_in_any_sequence():
         "y": sad,
         "z": happy,
     }
-    assert profiler.run([TEXTS] * 11, task="values")["values"]["author_id"].astype(int).tolist() == list(range(11))
+    assert profiler.run([[], *[TEXTS] * 10], task="values")["values"]["author_id"].astype(int).tolist() == list(
+        range(11)
+    )
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from profiler.corpus.posts import TEXT, posts_table
 from profiler.errors import ProfilerError
 from profiler.read.authors import STAND_IN_AUTHOR
 from profiler.read.ids import stand_in_ids
-from profiler.read.tidy import clean_text
 from profiler.read.values import without_surrogates
 
 MOST_QUICK = 1000
@@ -49,10 +48,14 @@ def frame_of(given: Any) -> pd.DataFrame:
     if sizes is None:
         return pd.DataFrame({"text": pd.Series(texts, getattr(given, "axes", [None])[0], object)})
     authors = [f"{number:0{len(str(len(sizes) - 1))}}" for number in range(len(sizes))]
-    return pd.DataFrame({"author_id": np.repeat(authors, sizes), "text": pd.Series(texts, dtype=object)})
+    posts = pd.DataFrame({"author_id": np.repeat(authors, sizes), "text": pd.Series(texts, dtype=object)})
+    silent = pd.DataFrame({"author_id": np.array(authors)[np.equal(sizes, 0)], "text": ""})  # They keep their rows.
+    return pd.concat([posts, silent], ignore_index=True)
 
 
 def _column(texts: list[str]) -> pa.Array:
+    from profiler.read.tidy import clean_text  # PAN input is spared its imports.
+
     try:
         return clean_text(pa.array(texts, TEXT))
     except UnicodeEncodeError:
