@@ -105,15 +105,20 @@ def browser():
 def show(browser):
     faults = []
 
-    def open_page(path):
-        page = browser.new_page(offline=True)
+    def open_page(path, **options):
+        page = browser.new_page(offline=True, **options)
         page.on("pageerror", faults.append)
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+        page.on(
+            "request", lambda request: request.url.startswith((path.as_uri(), "blob:")) or faults.append(request.url)
+        )
         page.goto(path.as_uri())
+        page.wait_for_selector("body[data-drawn]", timeout=120_000)
         return page
 
     yield open_page
+    for context in browser.contexts:
+        context.close()
     assert not faults
 
 

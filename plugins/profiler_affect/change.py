@@ -168,4 +168,6 @@ def change(
         "The results describe the group. They do not show that the event caused a change, and they diagnose nobody.",
     ]
     tests = _tests(timelines.summarise(dates), timelines.drift())
-    return Findings({"tests": tests, "hours": hours, "events": found}, by_hour(hours, zone), notes)
+    charts = by_hour(hours, zone)
+    aggregates = ["tests", "hours", *charts, *["notes"] * (not polarity)]
+    return Findings({"tests": tests, "hours": hours, "events": found}, charts, notes, aggregates=aggregates)

@@ -12,18 +12,20 @@ from profiler_affect.wordlists import MIDPOINT
 LARGEST_MARK = 38
 NAMED_MOODS = 14
 FEWEST_POSTS = 10  # In an hour of the day, for its affect to be drawn.
-_AXIS = {"range": [0.6, 9.4], "zeroline": False, "showgrid": False, "showline": True, "linecolor": "#aab"}
+_PIXELS, _LETTER = (38, 26), (7.5, 18)  # The width and height of a step on the smallest axes, and of a letter.
+_AXIS = {"range": [0.6, 9.4], "zeroline": False, "showgrid": False, "showline": True, "linecolor": "#8c8c8c"}
 
 
-def _named(moods: pd.DataFrame, sizes: pd.Series, most: int) -> pd.Series:
-    """The names of the largest moods, but for those that would be written over a larger one's."""
+def _named(moods: pd.DataFrame, marks: pd.Series, most: int) -> pd.Series:
+    """The names of the first moods, but for those that would be written over an earlier one's above its mark."""
+    across, up = moods["valence"] * _PIXELS[0], moods["activation"] * _PIXELS[1] + marks / 2
+    reach = (moods["mood"].str.len() + 1) * _LETTER[0] / 2
     kept: list[Any] = []
-    for row in moods.loc[sizes.nlargest(4 * most).index].itertuples():
-        if len(kept) < most and all(
-            abs(row.valence - o.valence) > 1.3 or abs(row.activation - o.activation) > 0.7 for o in kept
-        ):
+    for row in moods.index[: 4 * most]:
+        apart = (abs(across[kept] - across[row]) > reach[kept] + reach[row]) | (abs(up[kept] - up[row]) > _LETTER[1])
+        if len(kept) < most and apart.all():
             kept.append(row)
-    return moods["mood"].where(moods.index.isin([row.Index for row in kept]), "")
+    return moods["mood"].where(moods.index.isin(kept), "")
 
 
 def _squares(
@@ -42,7 +44,7 @@ def _squares(
         x=moods["valence"],
         y=moods["activation"],
         mode="markers+text",
-        text=_named(moods, moods[size], named),
+        text=_named(moods, pd.Series(marker["size"], moods.index), named),
         textposition="top center",
         hovertext=[f"{mood}: {value:,.4g}" for mood, value in zip(moods["mood"], moods[colour or size], strict=True)],
         hoverinfo="text",
@@ -58,8 +60,8 @@ def _circumplex(panels: dict[str, go.Scatter]) -> go.Figure:
     )
     for number, squares in enumerate(panels.values()):
         figure.add_trace(squares, number // columns + 1, number % columns + 1)
-    figure.add_hline(MIDPOINT, line={"color": "#ccd", "width": 1}, layer="below").add_vline(
-        MIDPOINT, line={"color": "#ccd", "width": 1}, layer="below"
+    figure.add_hline(MIDPOINT, line={"color": "#8c8c8c", "width": 1}, layer="below").add_vline(
+        MIDPOINT, line={"color": "#8c8c8c", "width": 1}, layer="below"
     )
     figure.update_xaxes(title="valence", **_AXIS).update_yaxes(title="activation", **_AXIS)
     return figure.update_layout(height=380 * -(-len(panels) // columns)) if len(panels) > 1 else figure

@@ -47,4 +47,4 @@ def affects(corpus: Corpus, predictions: dict[str, pd.DataFrame]) -> Findings:
             charts[f"Mean valence and activation each {unit} (UTC)"] = go.Figure(lines, {"yaxis_title": "from 1 to 5"})
     if "over_time" not in tables:
         notes.append(f"Nothing is shown over time, which needs times, and two periods of {FEWEST_POSTS} posts or more.")
-    return Findings(tables, charts, notes)
+    return Findings(tables, charts, notes, aggregates=[*tables, *charts, "notes"])

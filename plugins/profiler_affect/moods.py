@@ -96,15 +96,17 @@ def moods(corpus: Corpus, predictions: object, match: str, lexicon: str, norms: 
     foreign = (posts.column("lang").fillna("en") != "en").to_numpy() & (not lexicon)
     posts = posts.take(np.flatnonzero(~foreign))
     found, how = _uses(posts, table["mood"].tolist(), match, bool(lexicon))
-    others = f", as are {foreign.sum():,} posts in languages other than English" if foreign.any() else ""
+    causes = {"a repost": corpus.posts["is_repost"].sum(), "in a language other than English": foreign.sum()}
+    why = "; ".join(f"{cause}: {count:,}" for cause, count in causes.items() if count)
+    left_out = [f"Left out {sum(causes.values()):,} of {len(corpus.posts):,} posts ({why})."] * bool(why)
     if not len(found.entries):
         wanted = "hashtag at its end" if match == "hashtags" else "word"
-        raise Unsupported(f"No post has a mood {wanted}. Reposts are left out{others}.")
+        raise Unsupported(" ".join([f"No post has a mood {wanted}.", *left_out]))
     rated = f", rated by {Path(norms).name}" if norms else ""
     notes = [
         how,
         f"The {len(table):,} moods are from {Path(lexicon).name or 'our model-labelled list'}{rated}.",
-        f"Reposts are left out{others}.",
+        *left_out,
         "Q1 is pleasant and active, Q2 unpleasant and active, Q3 unpleasant and calm, and Q4 pleasant and calm.",
         "Normalised entropy is the paper's: entropy over the number of posts. It is mostly high where a mood is rare.",
     ]
@@ -130,4 +132,6 @@ def moods(corpus: Corpus, predictions: object, match: str, lexicon: str, norms: 
             table[periods[name]], tables[name] = counts.to_numpy(), _by_period(table, counts)
     tests = _tests(table, [name for name in ("posts", "normalised_entropy", "activity_rate") if name in table])
     table = table.sort_values("posts", ascending=False, kind="stable", ignore_index=True)
-    return Findings({"usage": table, **tables, "quadrant_tests": tests}, circumplexes(table, periods, zone), notes)
+    tables["quadrant_tests"] = tests
+    aggregates = [*tables, *["notes"] * (not lexicon and not norms)]  # The rest names words, however rare, and files.
+    return Findings({"usage": table, **tables}, circumplexes(table, periods, zone), notes, aggregates=aggregates)

@@ -36,6 +36,12 @@ STACK = System(
     joint=True,
     forks=True,
     model=Path(__file__).with_name("stack.model"),
+    record=(
+        "On PAN 2019's dev tweets it finds 88% of bots from 100 posts, 61% from 5 and 17% from 1, and calls up to 2.4% "
+        "of people bots. On corpora that it never saw, that is up to 9.9% of people. With a post or two, scores stay "
+        "near its assumed share of bots. About .85 of its gender labels are right. Gender is a guess at a corpus's "
+        "binary label, and not anyone's identity."
+    ),
     options=(Option("bot_share", BOT_SHARE, "The share of accounts that tables take for bots before any evidence."),),
     description="The default: timeline statistics, n-grams and word lists, stacked and calibrated",
 )

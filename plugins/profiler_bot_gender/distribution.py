@@ -34,4 +34,4 @@ def bots(corpus: Corpus, predictions: dict[str, pd.DataFrame]) -> Findings:
         f"With only a post or two, scores stay near what is assumed: {BOT_SHARE:.0%} bots, and as many women as men.",
         "Gender is a guess at a training corpus's binary label. It is not anyone's identity.",
     ]
-    return Findings({"labels": table}, charts, notes)
+    return Findings({"labels": table}, charts, notes, aggregates=["labels", *charts, "notes"])

@@ -92,12 +92,17 @@ def cascades(corpus: Corpus, predictions: object, settings: dict[str, Any], cuts
     if sizing.sizes == "events":
         shape, more = _structure(stream, sizing)
         table = table.join(shape.reindex(table.index, fill_value=0))
-        tables |= {"depths": table["depth"].value_counts().sort_index().rename("posts").reset_index()} | more
-        unrooted = int((stream.is_repost & (stream.originals < 0)).sum())
-        notes.append(
-            f"{table['virtual_edges'].sum():,} of {table['reposts'].sum():,} reposts follow nobody before them, "
-            f"and have a virtual edge to the root. {unrooted:,} more are left out, as their originals are missing."
-        )
+        if sizing.graph and stream.follows is not None:
+            tables["depths"] = table["depth"].value_counts().sort_index().rename("posts").reset_index()
+            notes.append(
+                f"{table['virtual_edges'].sum():,} of {table['reposts'].sum():,} reposts follow nobody before them, "
+                "and have a virtual edge to the root."
+            )
+        else:
+            table = table.drop(columns=shape.columns)
+        tables |= more
+        if unrooted := int((stream.is_repost & (stream.originals < 0)).sum()):
+            notes.append(f"Left out {profiler.counted(unrooted, 'repost')}, as the originals are missing.")
     tables["posts"] = table.sort_values("reposts", ascending=False, kind="stable", ignore_index=True)
     if test_days > 0:
         try:
@@ -121,4 +126,4 @@ def cascades(corpus: Corpus, predictions: object, settings: dict[str, Any], cuts
                 daily.reset_index(),
                 daily_chart(daily),
             )
-    return Findings(tables, charts, notes)
+    return Findings(tables, charts, notes, aggregates=["sizes", "depths", "daily_auc", *charts, "notes"])

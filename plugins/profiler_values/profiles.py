@@ -7,6 +7,7 @@ from profiler import Corpus, Findings, Unsupported
 from profiler_values import CATEGORIES, SYSTEMS
 
 SHOWN_AUTHORS = 12
+OF_AUTHORS = "Value profiles of the most active authors"
 
 
 def value_profiles(corpus: Corpus, predictions: dict[str, pd.DataFrame]) -> Findings:
@@ -26,7 +27,7 @@ def value_profiles(corpus: Corpus, predictions: dict[str, pd.DataFrame]) -> Find
     names = shown["handle"].fillna(shown["author_id"]).str[:20]
     charts = {
         "Authors by dominant value system": go.Figure(go.Bar(x=SYSTEMS, y=counts.array), {"yaxis_title": "authors"}),
-        "Value profiles of the most active authors": go.Figure(
+        OF_AUTHORS: go.Figure(
             [go.Bar(x=names, y=shown[system], name=system) for system in SYSTEMS],
             {"barmode": "stack", "yaxis_title": "score", "xaxis_type": "category"},
         ),
@@ -40,4 +41,5 @@ def value_profiles(corpus: Corpus, predictions: dict[str, pd.DataFrame]) -> Find
         "stress more than other people's do. It is no measure of what they believe.",
         "The models learned from arguments and a dictionary, and have not been checked on labelled tweets.",
     ]
-    return Findings({"systems": systems, "categories": categories}, charts, notes)
+    aggregates = ["systems", "categories", *(title for title in charts if title != OF_AUTHORS), "notes"]
+    return Findings({"systems": systems, "categories": categories}, charts, notes, aggregates=aggregates)

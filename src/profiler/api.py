@@ -423,26 +423,28 @@ def report(
     by: str | None = None,
     where: Names = None,
     model: str | Path | Model | None = None,
+    share: bool = False,
     settings: Settings | None = None,
 ) -> dict[str, Findings]:
-    """An overview, a table of authors and every plugin's analyses by heading, written as one page to `output` if given.
+    """An overview, the authors, a trend and every plugin's analyses by heading, as one page in `output` if given.
 
     An analysis that the data cannot support has a note that says why. `settings` are the analyses' options. `by`,
-    `where` and `model` are as for `analyze`.
+    `where` and `model` are as for `analyze`, and `by` adds a contrast. With `share` it holds only aggregates.
 
     >>> list(profiler.report("examples/tweets.csv"))[:2]
     ['Overview', 'Authors']
     """
-    from profiler.analyze.analyses import page_title, report_sections
+    from profiler.analyze.analyses import page_title
+    from profiler.analyze.report import Report, report_options
     from profiler.analyze.study import Study
     from profiler.write.page import write_page
 
     analyses = [analysis for analysis in registry.declared(Analysis) if analysis.in_report]
-    settle([option for analysis in analyses for option in analysis.options], settings)
+    settle(report_options(analyses), settings)
     study = Study(input, output, by, where, model, settings or {})
     study.select("a report")
-    sections = report_sections(study, analyses, settings)
+    sections = Report(study, settings or {}, share).sections(analyses)
     if output is not None:
-        write_page(Path(output), page_title(study.opened), sections)
+        write_page(Path(output), "Profile of posts, in aggregate" if share else page_title(study.opened), sections)
         logger.info("Wrote %s.", output)
     return sections

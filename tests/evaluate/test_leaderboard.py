@@ -7,6 +7,7 @@ import pytest
 
 import invented
 import profiler
+from profiler.evaluate.board_words import plain_split
 from profiler.evaluate.significance import paired_p
 
 SUITE = """
@@ -145,16 +146,56 @@ def test_names_stay_text_in_every_format(cli, mine, show):
 def test_the_page_sorts_and_draws(suite, tmp_path, show):
     profiler.leaderboard(suite / "results", tmp_path / "board.html")
     mood = show(tmp_path / "board.html").locator("section").nth(1)
-    assert mood.locator(".errorbar .xerror").count() == 3 and mood.locator(".legend .traces").count() == 3
+    assert (
+        mood.locator(".errorbar .xerror").count() == 3
+        and mood.locator("figure").nth(1).locator(".legend .traces").count() == 3
+    )
     cells = mood.locator(".heatmap-label").all_text_contents()
     assert sum(map(int, cells)) == 120
-    mood.locator(".updatemenu-header").click()
-    mood.locator(".updatemenu-dropdown-button").last.click()
+    mood.get_by_role("combobox").select_option("baseline")
     mood.page.wait_for_timeout(300)
     assert mood.locator(".heatmap-label").all_text_contents() != cells
     table = mood.locator("[data-name=ranking]")
     table.get_by_role("button", name="rank", exact=True).click()
     assert table.locator("td").nth(1).inner_text() == "baseline"
+
+
+def test_the_page_says_who_is_best_whether_that_is_real_and_what_it_costs(suite, tmp_path, show):
+    profiler.leaderboard(suite / "results", tmp_path / "board.html")
+    page = show(tmp_path / "board.html")
+    best, real, time = page.locator("#section-2 .value").all_inner_texts()
+    assert (best, real) == ("linear", "Not clearly") and time.endswith(" s")
+    assert page.locator("#section-3 .value").nth(1).inner_text() == "Yes"
+    assert page.locator("[data-name=verdicts] tbody tr").count() == 2
+    text = page.locator("main").inner_text()
+    assert "linear (plus affect-features)" in text and "5-fold cross-validation by author" in text
+    assert "ByAuthor" not in text and "plus=" not in text
+
+
+def test_published_rows_stand_by_ours_with_why_they_differ_and_overlap_stays_unranked(cli, pan, out, show):
+    cli("compare", "-i", pan / "es", "--system", "baseline", "-o", out)
+    cli("compare", "-i", pan / "es", "--test", pan / "es", "--system", "baseline", "-o", out)
+    cli("leaderboard", out, "-o", out / "board.html")
+    fair, overlapping = show(out / "board.html").locator("section").all()[1:]
+    assert "ours are from 5-fold cross-validation by author. Both are for Spanish only." in fair.inner_text()
+    assert "published, not comparable" in fair.locator("[data-name=ranking] tr", has_text="Pizarro").inner_text()
+    assert "not ranked" in overlapping.locator("tbody tr").first.inner_text()
+    assert not overlapping.locator(".card").count() and "rank" not in overlapping.locator("th").all_inner_texts()
+
+
+@pytest.mark.parametrize(
+    ("splitter", "words"),
+    [
+        (profiler.ByAuthor(10, 2), "10-fold cross-validation by author, repeated 2 times"),
+        (profiler.ByTime(), "a test on the latest 30%"),
+        (
+            profiler.Daily(start="2022-04-18"),
+            "a test on each day from 2022-04-18, after training on the 7 days before it",
+        ),
+    ],
+)
+def test_splits_are_put_in_words(splitter, words):
+    assert plain_split(repr(splitter)) == words
 
 
 @pytest.mark.parametrize(("authors", "posts"), [(30, 1), (200, 1), (15, 20)])

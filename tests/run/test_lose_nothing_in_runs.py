@@ -174,7 +174,7 @@ def test_no_page_offers_to_upload(cli, here, show):
     for name in ("report", "moods", "board"):
         buttons = show(here / f"{name}.html").locator(".modebar-btn")
         titles = set(buttons.evaluate_all("all => all.map(button => button.dataset.title.split(' ')[0])"))
-        assert titles == {"Download", "Zoom", "Pan", "Reset"}, name
+        assert titles == {"Zoom", "Pan", "Reset"}, name
 
 
 @pytest.mark.parametrize("format", ["jsonl", "csv"])

@@ -1,20 +1,18 @@
-"""Run an analysis on a study and save its findings, or gather all of them for a report."""
+"""Run an analysis on a study and save its findings."""
 
 import logging
 from dataclasses import replace
 
 from profiler.analyze.groups import for_each_group
-from profiler.analyze.overview import authors, overview
 from profiler.analyze.studies import STUDIES
 from profiler.analyze.study import Study
 from profiler.corpus.corpus import Corpus
-from profiler.errors import Unsupported, listed
+from profiler.errors import listed
 from profiler.plugins.declarations import Analysis
 from profiler.plugins.findings import Findings
-from profiler.plugins.options import Settings, among, settle
+from profiler.plugins.options import Settings
 from profiler.read.inputs import Opened
 from profiler.run.batches import Tables
-from profiler.run.choice import ready_tasks
 from profiler.run.findings import findings_of
 from profiler.run.prediction import predict
 from profiler.support.ledger import is_own_output
@@ -72,29 +70,6 @@ def save_findings(folder: TableFolder, analysis: Analysis, findings: Findings, t
     logger.info(
         "Wrote %s to %s.", listed([page.name, *(f"{name}.{folder.format}" for name in tables)], 20), folder.path
     )
-
-
-def report_sections(study: Study, analyses: list[Analysis], settings: Settings | None) -> dict[str, Findings]:
-    """The overview, the table of authors and each analysis's findings, by heading. They share their predictions."""
-    corpus, own = study.corpus.with_post_languages(), study.variables.model
-    models = [model for model in map(study.variables.model_for, ready_tasks()) if not corpus.lacks(model.system.needs)]
-    models += [own] if own and own not in models else []
-    predictions = predict(corpus, *models)
-
-    def table_of_authors(part: Corpus, tables: Tables) -> Findings:
-        return authors(part, {model.task: tables[model.task.name] for model in models})
-
-    sections = {
-        "Overview": _with_notes(for_each_group(lambda part, _: overview(part), study, corpus, {}), study),
-        "Authors": for_each_group(table_of_authors, study, corpus, predictions),
-    }
-    for analysis in analyses:
-        settled = settle(analysis.options, among(analysis.options, settings))
-        try:
-            sections[analysis.heading] = _of_groups(analysis, study, corpus, predictions, settled)
-        except Unsupported as lack:
-            sections[analysis.heading] = Findings(notes=[str(lack)])
-    return sections
 
 
 def page_title(opened: Opened) -> str:

@@ -14,7 +14,7 @@ from profiler.run.batches import Tables
 from profiler.support.arrays import Array
 
 
-def _part(corpus: Corpus, predictions: Tables, kept: Array) -> tuple[Corpus, Tables]:
+def part_of(corpus: Corpus, predictions: Tables, kept: Array) -> tuple[Corpus, Tables]:
     """The posts of a mask with their authors and predictions. The rest become history, so reposts still count."""
     authors, owners = np.unique(corpus.post_authors[kept], return_inverse=True)
     part = replace(
@@ -60,11 +60,11 @@ def for_each_group(
 ) -> Findings:
     """What `find` gives for the kept posts, or for each group of them. A group that cannot support it gets a note."""
     if study.by is None:
-        return find(*_part(corpus, predictions, study.kept)) if study.where else find(corpus, predictions)
+        return find(*part_of(corpus, predictions, study.kept)) if study.where else find(corpus, predictions)
     groups, found, lacks = study.groups(), {}, []
     for group in groups.cat.categories:
         try:
-            found[group] = find(*_part(corpus, predictions, (groups == group).to_numpy()))
+            found[group] = find(*part_of(corpus, predictions, (groups == group).to_numpy()))
         except Unsupported as lack:
             found[group] = Findings(notes=[str(lack)])
             lacks.append(lack)

@@ -87,10 +87,22 @@ def _names(task: Task) -> dict[str, Target]:
 def _compact(model: Model, examples: Examples) -> pd.DataFrame:
     """Only what variables need of a batch's predictions, so that those of a million posts stay small."""
     proposed = model.propose(examples)
-    given, decided = model.withhold(proposed), model.withhold(proposed, decide=True)
-    table = decided.filter(["post_id"] if model.task.draw else [])
+    return _compact_table(model.task, model.withhold(proposed), model.withhold(proposed, decide=True))
+
+
+def _decided(task: Task, given: pd.DataFrame) -> pd.DataFrame:
+    """Predictions with the likeliest label wherever one was left open."""
+    likeliest = {}
+    for target in (each for each in task.targets if each.kind == "label"):
+        scores = given.loc[given[target.name].isna(), [f"{target.name}:{label}" for label in target.labels]].dropna()
+        likeliest[target.name] = pd.Series(np.array(target.labels)[scores.to_numpy().argmax(axis=1)], scores.index)
+    return given.assign(**{name: given[name].fillna(labels) for name, labels in likeliest.items()})
+
+
+def _compact_table(task: Task, given: pd.DataFrame, decided: pd.DataFrame) -> pd.DataFrame:
+    table = decided.filter(["post_id"] if task.draw else [])
     table["reason"] = decided["reason"].str.replace(": .*", "", regex=True)
-    for target in model.task.targets:
+    for target in task.targets:
         values, scores = decided[target.name], [f"{target.name}:{label}" for label in target.labels]
         table[target.name] = values.map(JOINER.join, "ignore").astype("str") if target.kind == "labels" else values
         table[_OPEN + target.name] = given[target.name].isna() & values.notna()
@@ -182,19 +194,28 @@ class Variables:
             return Variable(name, "number", column)
         return _typed(name, column.map({False: "false", True: "true"}) if column.dtype == bool else column, "label")
 
+    def adopt(self, model: Model, predicted: pd.DataFrame) -> None:
+        """Take the table that `predict` gave for a model, which is then not run again."""
+        if model.task.name not in self._tables and model.task.unit != "pair":
+            self._keep(model, _compact_table(model.task, predicted, _decided(model.task, predicted)))
+
+    def _keep(self, model: Model, table: pd.DataFrame) -> None:
+        task = model.task
+        labels = ["reason", *(target.name for target in task.targets if target.labels)]
+        table = table.astype(dict.fromkeys(labels, "category"))
+        if task.unit == "author":
+            table = table.take(self.corpus.post_authors)
+        elif task.draw:
+            table = table.set_index("post_id").reindex(self.corpus.posts["post_id"])
+        self._tables[task.name] = table.reset_index(drop=True)
+
     def _predicted(self, model: Model, name: str) -> Variable:
         task, corpus = model.task, self.corpus
         if task.unit == "pair":
             raise ProfilerError(f"The task '{task.name}' is about pairs, and a study needs one about posts or authors.")
         if task.name not in self._tables:
-            table = in_batches(_compact, corpus, [model], Batching(threads=None))[task.name]
-            labels = ["reason", *(target.name for target in task.targets if target.labels)]
-            table = table.astype(dict.fromkeys(labels, "category"))
-            if task.unit == "author":
-                table = table.take(corpus.post_authors)
-            elif task.draw:
-                table = table.set_index("post_id").reindex(corpus.posts["post_id"])
-            self.models[task.name], self._tables[task.name] = model, table.reset_index(drop=True)
+            self._keep(model, in_batches(_compact, corpus, [model], Batching(threads=None))[task.name])
+        self.models[task.name] = model
         table, target = self._tables[task.name], next(each for each in task.targets if each.name == name)
         scores = table[[f"{name}:{label}" for label in target.labels]].set_axis(list(target.labels), axis=1)
         is_open = table[_OPEN + name].eq(True).to_numpy()

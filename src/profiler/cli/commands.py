@@ -184,9 +184,10 @@ def analyze(**arguments: Any) -> None:
 @shared.reads()
 @shared.writes("The HTML file to write.")
 @shared.selection
+@click.option("--share", is_flag=True, help="Write only aggregates: no id, handle, post or file name.")
 @shared.settings
 def report(**arguments: Any) -> None:
-    """Write one offline page: an overview, the authors and every analysis."""
+    """Write one offline page: an overview, the authors, a trend and every analysis."""
     process.predicting()
     profiler.report(**arguments)
 

@@ -36,6 +36,7 @@ class Ranking:
         published: Published results that are not on this data, and so have no rank.
         results: Each of our rows as it was saved.
         overlapping: These results were tested on their training data, so they have no `rank` and no `p`.
+        published_languages: Those that the published scores are for, where that is known.
 
     >>> _ = profiler.compare("examples/pan", "out/ranked", system="baseline")
     >>> profiler.leaderboard("out/ranked").rankings[0].table["system"].tolist()
@@ -51,6 +52,7 @@ class Ranking:
     published: pd.DataFrame
     results: dict[str, Saved]
     overlapping: bool = False
+    published_languages: Sequence[str] = ()
 
     @property
     def title(self) -> str:
@@ -110,8 +112,8 @@ def _named(found: list[Found]) -> dict[str, Saved]:
     return named
 
 
-def _published(first: Saved) -> pd.DataFrame:
-    """The task's published results: over all its languages, or in the one that was tested."""
+def _published(first: Saved) -> tuple[pd.DataFrame, list[str]]:
+    """The task's published results, and their languages: all of the task's, or those that were tested."""
     tables = [pd.read_csv(each.table) for each in registry.declared(Published)]
     table = pd.concat([pd.DataFrame(columns=["task", "system", "all", "source"]), *tables]).query("task == @first.task")
     if "setting" in table:
@@ -123,7 +125,7 @@ def _published(first: Saved) -> pd.DataFrame:
     )
     table["score"] = (table[first.languages].mean(axis=1, skipna=False) if fewer else table["all"]).astype(float)
     table = table.dropna(subset="score").sort_values("score", ascending=not first.higher_is_better, kind="stable")
-    return table[["system", "score", "source"]].reset_index(drop=True)
+    return table[["system", "score", "source"]].reset_index(drop=True), first.languages if fewer else sorted(known)
 
 
 def _row(saved: Saved) -> dict[str, object]:
@@ -149,7 +151,7 @@ def _p_values(results: dict[str, Saved], scores: pd.Series) -> pd.Series:
 
 def _ranking(results: dict[str, Saved], dataset: str) -> Ranking:
     first = next(iter(results.values()))
-    ascending, published = not first.higher_is_better, _published(first)
+    ascending, (published, languages) = not first.higher_is_better, _published(first)
     table = pd.DataFrame([{"system": name} | _row(results[name]) for name in sorted(results)]).astype({"score": float})
     table = table.sort_values("score", ascending=ascending, kind="stable")
     if not first.overlapping:
@@ -163,7 +165,16 @@ def _ranking(results: dict[str, Saved], dataset: str) -> Ranking:
     table = table.astype({name: "str" if name in _TEXTS else float for name in _COLUMNS})
     metric = first.metrics[0].metric
     return Ranking(
-        first.task, dataset, first.split, metric, first.examples, table, published, results, first.overlapping
+        first.task,
+        dataset,
+        first.split,
+        metric,
+        first.examples,
+        table,
+        published,
+        results,
+        first.overlapping,
+        languages,
     )
 
 

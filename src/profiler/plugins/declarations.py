@@ -244,6 +244,7 @@ class System:
         forks: `run` may predict in copies of its process, which is faster. OpenMP and PyTorch would hang there.
         tolerance: How far a loaded model's answers may be from those that it was saved with.
         model: A trained model that ships with the plugin.
+        record: A few sentences on how well that model does, and on what data. A report shows them by its estimates.
         trusted: Types, by full name, that a saved model may hold besides those that skops trusts.
 
     >>> from sklearn.linear_model import Perceptron
@@ -267,6 +268,7 @@ class System:
     forks: bool = False
     tolerance: float = 0.002
     model: Path | None = None
+    record: str = ""
     trusted: tuple[str, ...] = ()
     options: tuple[Option, ...] = ()
     description: str = ""

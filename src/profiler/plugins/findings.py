@@ -22,6 +22,8 @@ class Findings(Shown):
         notes: Sentences on what was used, and on what the data could not support.
         methods: A paragraph for a paper, which ends the page.
         sheets: The names of tables for the user to fill in. A file of one that was edited is never replaced.
+        aggregates: The names of the tables and charts that can hold no id, handle, post, path or rare word, and
+            `notes` if that is true of the notes. A report for sharing has only these.
 
     >>> findings = profiler.Findings({"sizes": pd.DataFrame({"posts": [62]})}, notes=["Reposts count too."])
     """
@@ -31,6 +33,7 @@ class Findings(Shown):
     notes: Sequence[str] = ()
     methods: str = ""
     sheets: Sequence[str] = ()
+    aggregates: Sequence[str] = ()
 
     def _view(self) -> View:
         return View("Findings", self.tables, self.notes, self.methods)
