@@ -63,7 +63,7 @@ def _circumplex(panels: dict[str, go.Scatter]) -> go.Figure:
     figure.add_hline(MIDPOINT, line={"color": "#8c8c8c", "width": 1}, layer="below").add_vline(
         MIDPOINT, line={"color": "#8c8c8c", "width": 1}, layer="below"
     )
-    figure.update_xaxes(title="valence", **_AXIS).update_yaxes(title="activation", **_AXIS)
+    figure.update_xaxes(title="valence", **_AXIS).update_yaxes(**_AXIS).update_yaxes(title="activation", col=1)
     return figure.update_layout(height=380 * -(-len(panels) // columns)) if len(panels) > 1 else figure
 
 

@@ -8,6 +8,7 @@ import pytest
 import invented
 import profiler
 from conftest import TESTS
+from profiler.analyze.sharing import with_common_reasons
 from profiler.run.choice import ready_tasks
 
 EXAMPLES = TESTS.parent / "examples"
@@ -51,7 +52,7 @@ def posts():
 @pytest.fixture(scope="module")
 def report(posts, tmp_path_factory):
     path = tmp_path_factory.mktemp("report") / "report.html"
-    return profiler.report(posts, path, by="team"), path
+    return profiler.report(posts, path, by="team", settings={"every": "month"}), path
 
 
 def test_it_opens_on_what_was_read_what_was_found_and_how_far_to_trust_it(report, show):
@@ -112,6 +113,12 @@ def test_the_form_for_sharing_holds_aggregates_only(cli, posts, write, tmp_path,
     assert not re.search("zq[-_]", page) and str(tmp_path) not in page
     assert '"counted"' in page and "Type of authors" in page and "Affects other than neutral" in page
     assert ("team-north" in page) == (by == "team")
+
+
+def test_a_rare_reason_is_not_shared():
+    reasons = [*["a repost"] * 5, "zq.xml is broken", *["cannot open /a/zq/b"] * 5, None]
+    shared = with_common_reasons(pd.DataFrame({"author_id": list("abcdefghijkl"), "reason": reasons}))["reason"]
+    assert shared.value_counts().to_dict() == {"a repost": 5, "other causes": 6}
 
 
 def test_text_stays_text(show, write, tmp_path):

@@ -92,10 +92,9 @@ def _found(model: Model, target: Target, rows: pd.DataFrame, predicted: pd.DataF
         interval = f"The mean, with an interval of {first['low']:.2f} to {first['high']:.2f}." * bounded
         return Card(title, f"{first['estimate']:.2f}", [interval or "The mean.", *lines], trust=trust)
     if len(rows) > MOST_SHARES:
-        rows = rows[rows["label"] != NEUTRAL].nlargest(MOST_SHARES, "estimate")
-        lines.insert(
-            0, f"The top {MOST_SHARES} of {len(target.labels)}{', without neutral' * (NEUTRAL in target.labels)}."
-        )
+        rows = rows[(rows["label"] != NEUTRAL) & (rows["estimate"] > 0)].nlargest(MOST_SHARES, "estimate")
+        others = ", without neutral" * (NEUTRAL in target.labels)
+        lines[0] = f"The top {len(rows)} of {len(target.labels)} labels{others}. {lines[0]}"
     shares = [Share(*row) for row in rows[list(Share._fields)].itertuples(index=False)]
     return Card(title, lines=lines, shares=shares, trust=trust)
 

@@ -12,9 +12,10 @@ from profiler.analyze.charts import shares_chart
 from profiler.analyze.groups import for_each_group, part_of
 from profiler.analyze.measures import MOST_LABELS, Measure
 from profiler.analyze.overview import Estimated, left_out, overview
-from profiler.analyze.sharing import NOTES, WITHHELD, disguise, names_anything, only_aggregates
+from profiler.analyze.sharing import NOTES, WITHHELD, disguise, names_anything, only_aggregates, with_common_reasons
 from profiler.analyze.studies import STUDIES
 from profiler.analyze.study import EVERYONE, Study
+from profiler.analyze.trend import FEWEST
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.targets import Target
 from profiler.errors import Unsupported
@@ -54,10 +55,11 @@ class Report:
         models.sort(key=lambda model: model.task.unit)  # Those about authors come first.
         self.models = [own, *models] if own and own not in models else models
         self.predictions = predict(self.corpus, *self.models)
-        for model in self.models:
-            study.variables.adopt(model, self.predictions[model.task.name])
         if share:
             disguise(study)
+            self.predictions = {task: with_common_reasons(table) for task, table in self.predictions.items()}
+        for model in self.models:
+            study.variables.adopt(model, self.predictions[model.task.name])
 
     def sections(self, analyses: Sequence[Analysis]) -> dict[str, Findings]:
         """Each section by its heading. One that the data cannot support has a note that says why."""
@@ -144,6 +146,10 @@ class Report:
         found = self._study(
             TREND, study, measure=measure, every="day" if days < 45 else "week" if days < 730 else "month"
         )
+        if found.tables["series"]["thin"].all() and not among(TREND.options, self.settings):
+            raise Unsupported(
+                f"No period has scored posts by {FEWEST} authors. For a trend anyway, give --set every=week."
+            )
         labels = (title for title in found.charts if not title.startswith("Volume of") and ": neutral" not in title)
         charts = {title: found.charts[title] for title in islice(labels, MOST_TRENDS)}
         if self.share:

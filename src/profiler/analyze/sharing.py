@@ -44,6 +44,13 @@ def names_anything(corpus: Corpus, labels: Iterable[str]) -> bool:
     return bool(names.str.contains(_ADDRESS).any()) or any(used)
 
 
+def with_common_reasons(predicted: pd.DataFrame) -> pd.DataFrame:
+    """Predictions without the reasons that few authors have, which may quote a post or name a file."""
+    reasons = predicted["reason"].str.replace(": .*", "", regex=True)
+    rare = predicted["author_id"].groupby(reasons).transform("nunique") < FEWEST_AUTHORS
+    return predicted.assign(reason=reasons.mask(rare | reasons.str.contains(_ADDRESS), "other causes"))
+
+
 def disguise(study: Study) -> None:
     """Take the values of conditions out of a study's notes, and number any groups whose names could identify."""
     columns = listed(dict.fromkeys(each.name for each in study.where), 9)

@@ -17,6 +17,8 @@ FASTEST = 0.01  # Seconds, as a logarithmic axis has no zero.
 SUMMARY = "At a glance"
 _SCORE = Column(decimals=4)
 _COLUMNS = {
+    "system": Column(role="prose"),
+    "trained_on": Column("The data that it learned from.", role="prose"),
     "low": Column("The lower end of the score's 95% interval.", decimals=4),
     "high": Column("The upper end of the score's 95% interval.", decimals=4),
     "standing": Column("Whether it is behind the best of ours by more than chance.", role="prose"),
@@ -24,7 +26,6 @@ _COLUMNS = {
     "seconds": Column("To train and predict. Where systems share features, the first pays for them.", decimals=1),
     "MB": Column("The process's peak memory.", decimals=0),
     "overlap": Column("The tested examples that were in its training data."),
-    "source": Column("Where it was published.", role="prose"),
 }
 
 
@@ -101,7 +102,7 @@ def _best(ranking: Ranking, ours: pd.DataFrame) -> Card:
     lines += [f"The trivial baseline has {each:.4f}." for each in table["score"][table["system"] == TRIVIAL].dropna()]
     ahead = table["system"][table["rank"] < best["rank"]]
     lines += [f"Published results that are ahead of it: {listed(ahead, 5)}."] * bool(len(ahead))
-    return Card("Best of ours" if len(ahead) else "Best", best["system"], lines)
+    return Card("Best of ours" if len(ahead) or len(ranking.published) else "Best", best["system"], lines)
 
 
 def _lead(ours: pd.DataFrame) -> Card:
@@ -147,7 +148,8 @@ def _ranking_table(ranking: Ranking) -> pd.DataFrame:
     cited = ranking.published.assign(standing="published, not comparable")
     table = pd.concat([ranking.table.assign(standing=standing), cited], ignore_index=True)
     table.insert(5, "standing", table.pop("standing"))
-    table["system"] = table["system"].map(plain_name)
+    names = table["system"].map(plain_name)
+    table["system"] = names.mask(table.pop("source").notna(), names + " (published)")
     return table.rename(columns={"score": plain_metric(ranking.metric), "memory_mb": "MB"}).dropna(axis=1, how="all")
 
 
@@ -163,10 +165,12 @@ def _section(ranking: Ranking) -> Section:
         for name, saved in ranking.results.items()
     }
     metrics = pd.DataFrame.from_dict(scores, "index", float)
+    sources = pd.concat([ranking.table["source"], ranking.published["source"]]).dropna().unique()
+    notes = [about(ranking), *([why_apart(ranking)] if len(ranking.published) else [])]
     return Section(
         {"ranking": _ranking_table(ranking), "every_metric": metrics.reset_index(names="system")},
         charts,
-        [about(ranking), *([why_apart(ranking)] if len(ranking.published) else [])],
+        notes + [f"Published at {source}" for source in sources],
         cards={"": _verdict(ranking)},
         columns=dict.fromkeys(metrics, _SCORE) | _COLUMNS,
     )
@@ -174,14 +178,16 @@ def _section(ranking: Ranking) -> Section:
 
 def _summary(board: Leaderboard, sections: dict[str, Section]) -> Section:
     """Each ranking's verdict, and the ranks across tasks."""
-    rows = [[title, *(card.value for card in each.cards[""])] for title, each in sections.items() if each.cards[""]]
+    cards = {title.partition(": ")[0]: each.cards[""] for title, each in sections.items()}
+    rows = [[title, *(card.value for card in each)] for title, each in cards.items() if each]
     verdicts = pd.DataFrame(rows, columns=["ranking", "best of ours", "is the lead real?", "time"])
     numbers = {each.title: str(number) for number, each in enumerate(board.rankings, 1)}
     matrix = board.overall.assign(system=board.overall["system"].map(plain_name))
     return Section(
         {"verdicts": verdicts, ACROSS: matrix.rename(columns=numbers | {"borda": "Borda"})},
         methods=f"{HOW_TESTED} {HOW_RANKED}",
-        columns={"ranking": Column(role="prose"), "Borda": Column(decimals=1), "mean_rank": Column(decimals=2)},
+        columns=dict.fromkeys(["ranking", "best of ours", "system"], Column(role="prose"))
+        | {"Borda": Column(decimals=1), "mean_rank": Column(decimals=2)},
     )
 
 
