@@ -61,6 +61,10 @@ DECLARATIONS = (
         joint=True,
         languages=("en",),
         model=Path(__file__).with_name("values.model"),
+        record=(
+            "No tweets labelled with values were found, so how often it is right on posts is unknown. A topic can pass "
+            "for a value, and the scores are relative to other authors."
+        ),
         options=(LEXICON,),
         description="The default: the ValueEval model and the lexicon, against their base rates",
     ),
@@ -81,6 +85,7 @@ DECLARATIONS = (
         task=VALUEEVAL.name,
         joint=True,
         model=Path(__file__).with_name("valueeval.model"),
+        record="On ValueEval's dev arguments its F1 is .446, and predicting everything gets .287. On posts it is unknown.",
         description="The default: n-grams and word vectors",
     ),
     Analysis(

@@ -22,21 +22,24 @@ from profiler.write.sections import Column, Section
 
 # Evidence and further posts take time and room, so only the most active authors have them.
 MOST_DETAILED, MOST_DETAILED_POSTS = 2000, 150_000
+MOST_VARIED_POSTS = 5000  # For a shipped model that cannot explain itself, and is run again without each word.
 MOST_CUES, MOST_SCORES, EARLIER_POSTS = 5, 12, 2
 SHORT_POST, WHOLE_POST = 100, 280  # Characters, for the other authors and for those.
 LATEST = "latest own post"
 Columns = dict[str, tuple[pd.Series, Column]]
 
 
-def _detailed(study: Study) -> pd.Index:
-    """The rows of the most active authors."""
+def _detailed(study: Study, most_posts: int = MOST_DETAILED_POSTS) -> pd.Index:
+    """The rows of the most active authors, as far as it takes to reach so many posts."""
     sizes = pd.Series(study.corpus.post_authors[study.kept]).value_counts().head(MOST_DETAILED)
     whole = np.bincount(study.corpus.post_authors)[sizes.index]
-    return sizes.index[whole.cumsum() - whole < MOST_DETAILED_POSTS]
+    return sizes.index[whole.cumsum() - whole < most_posts]
 
 
-def _explained(corpus: Corpus, model: Model, rows: pd.Index) -> pd.Series:
-    """The explanations of these authors' predictions."""
+def _explained(study: Study, corpus: Corpus, model: Model) -> pd.Series:
+    """The explanations of the most active authors' predictions."""
+    quick = all(hasattr(part["classifier"], "explain") for part in model.parts.values())
+    rows = _detailed(study, MOST_DETAILED_POSTS if quick or model is study.variables.model else MOST_VARIED_POSTS)
 
     def explain(model: Model, examples: Examples) -> pd.DataFrame:
         return model.predict(examples, explain=True).reindex(columns=["explanation"])
@@ -155,7 +158,7 @@ def authors(study: Study, corpus: Corpus, models: Sequence[Model], predictions: 
     rows, described = _detailed(study), dict[str, Column]()
     tasks = [each.task for each in models if each.task.unit != "pair"]
     explained = {
-        model.task.name: predictions[model.task.name].assign(explanation=_explained(corpus, model, rows))
+        model.task.name: predictions[model.task.name].assign(explanation=_explained(study, corpus, model))
         for model in models
         if model.task.unit == "author"
     }

@@ -75,7 +75,7 @@ def _read(posts: pd.DataFrame, sizes: pd.Series, skipped: int) -> list[Card]:
     ]
 
 
-def _found(model: Model, target: Target, rows: pd.DataFrame, predicted: pd.DataFrame) -> Card:
+def _found(study: Study, model: Model, target: Target, rows: pd.DataFrame, predicted: pd.DataFrame) -> Card:
     """One target's leading shares or its mean, what they rest on, and the model's record."""
     unit, rows = model.task.unit, rows[rows["group"] == EVERYONE]
     title, first = f"{target.name.replace('_', ' ').capitalize()} of {unit}s", rows.iloc[0]
@@ -85,12 +85,15 @@ def _found(model: Model, target: Target, rows: pd.DataFrame, predicted: pd.DataF
         lines.append(f"Labels: {given}{first['open']:,} left open for too little text or evidence.")
         mostly = bool(2 * first["open"] > first["units"])
         lines.append("Open ones count by their scores" + ", so this is mostly what the model assumes" * mostly + ".")
-    unknown = "Nothing is known here of its accuracy. To measure it, give 'profiler inspect' labelled data like this."
-    trust = (model.system.record if model.system.model and not model.task.own else "") or unknown
+    unknown = "It comes with no record of its accuracy. To measure it, give 'profiler inspect' labelled data like this."
+    trust = ("" if model is study.variables.model else model.system.record) or unknown
     if not target.labels:
         bounded = pd.notna(first["low"])
         interval = f"The mean, with an interval of {first['low']:.2f} to {first['high']:.2f}." * bounded
         return Card(title, f"{first['estimate']:.2f}", [interval or "The mean.", *lines], trust=trust)
+    earlier = {label for each in model.task.targets[: model.task.targets.index(target)] for label in each.labels}
+    if len(set(target.labels) - earlier) > 1:  # As with bots, which are a type and a gender, and need one share.
+        rows = rows[~rows["label"].isin(earlier)]
     if len(rows) > MOST_SHARES:
         rows = rows[(rows["label"] != NEUTRAL) & (rows["estimate"] > 0)].nlargest(MOST_SHARES, "estimate")
         others = ", without neutral" * (NEUTRAL in target.labels)
@@ -139,7 +142,9 @@ def overview(
     """Cards and charts on the study's kept `posts`, which have their languages and their `predictions`."""
     sizes = pd.Series(np.bincount(study.corpus.post_authors[study.kept])).loc[lambda each: each > 0]
     by_task = {model.task.name: model for model in models}
-    found = [_found(by_task[task], target, rows, predictions[task]) for (task, target), rows in estimated.items()]
+    found = [
+        _found(study, by_task[task], target, rows, predictions[task]) for (task, target), rows in estimated.items()
+    ]
     facts = {"posts": len(posts), "reposts": int(posts["is_repost"].sum()), "authors": len(sizes)}
     tables = {"estimates": pd.concat(estimated.values(), ignore_index=True)[_ESTIMATES]} if estimated else {}
     return Section(
