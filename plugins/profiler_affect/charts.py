@@ -46,6 +46,7 @@ def _squares(
         mode="markers+text",
         text=_named(moods, pd.Series(marker["size"], moods.index), named),
         textposition="top center",
+        cliponaxis=False,
         hovertext=[f"{mood}: {value:,.4g}" for mood, value in zip(moods["mood"], moods[colour or size], strict=True)],
         hoverinfo="text",
         marker=marker,

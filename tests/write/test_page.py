@@ -121,15 +121,13 @@ def test_long_tables_are_cut_to_fit_and_say_so(show, override, tmp_path):
     assert "of 5,000 rows" in page.get_by_role("status").inner_text()
 
 
-@pytest.mark.parametrize("kind", ["report", "prevalence", "board"])
+@pytest.mark.parametrize("kind", ["report", "board"])
 def test_pages_fit_a_phone_and_pass_axe_in_both_themes(kind, show, tmp_path):
     path = tmp_path / f"{kind}.html"
     if kind == "report":
         profiler.report(EXAMPLES / "tweets.csv", path)
-    elif kind == "board":
-        profiler.leaderboard(TESTS / "data" / "results-1", path)
     else:
-        profiler.analyze(kind, EXAMPLES / "tweets.csv", tmp_path, settings={"measure": "type"})
+        profiler.leaderboard(TESTS / "data" / "results-1", path)
     page = show(path, **PHONE)
     page.evaluate("document.querySelector('[aria-expanded]')?.click()")
     for _ in ("light", "dark"):

@@ -12,6 +12,7 @@ from profiler.corpus.examples import Examples
 from profiler.corpus.targets import Target
 from profiler.corpus.truth import label_column
 from profiler.errors import Unsupported, counted
+from profiler.evaluate.board_words import plain_split
 from profiler.evaluate.comparison import Comparison, run_comparison
 from profiler.evaluate.mistakes import chances_and_truth, errors_of
 from profiler.evaluate.score_charts import confusion_charts
@@ -96,7 +97,8 @@ def _tested(
         wanted = Comparison([model.system.name], truth=truth, settings=settings, intervals=False)
         try:
             (result,) = run_comparison(opened, task, wanted)
-            note = f"The model was trained on this data, so its system was tested afresh: {result.details['split']}."
+            split = plain_split(result.details["split"])
+            note = f"The model was trained on this data, so its system was tested afresh, in {split}."
             return result.truth, result.predictions, note
         except Unsupported as lack:
             logger.warning(lack)

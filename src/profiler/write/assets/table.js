@@ -7,7 +7,8 @@ const COLLATOR = new Intl.Collator("en", { numeric: true });
 class Table {
   constructor(holder, { columns, size, total }) {
     this.name = holder.dataset.name;
-    this.saved = columns.map(readColumn);
+    // A table of two columns has room for whole texts.
+    this.saved = columns.map((column, i) => readColumn(columns.length === 2 && i ? { ...column, role: "prose" } : column));
     this.columns = mainColumns(this.saved);
     this.rows = Array.from({ length: size }, (_, row) => row);
     this.total = total;
