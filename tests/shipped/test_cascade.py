@@ -165,7 +165,7 @@ def test_drafts_are_scored_from_their_authors_history(cli, write, tmp_path, out)
 def test_the_papers_other_estimators(tmp_path, settings):
     profiler.train(POSTS, tmp_path / "m", task="cascade", system="daroczy", settings=CUTS | settings)
     table = profiler.run(POSTS, model=tmp_path / "m")["cascade"]
-    assert table["reposts"].corr(COUNTED["repost_count"].reset_index(drop=True)) > 0.3
+    assert table["reposts"].corr(COUNTED["repost_count"]) > 0.3
 
 
 def test_one_command_gives_the_papers_experiments(cli, write, tmp_path, out):
