@@ -1,11 +1,12 @@
 """Time `run` for the affect tasks, CSV in and JSON Lines out, beside a VADER script that does the same."""
 
 import argparse
+import os
 import sys
 import tempfile
 from pathlib import Path
 
-from timing import PROFILER, median, timed
+from timing import PROFILER, Cost, timed
 
 PREPARE = """
 import sys, pandas as pd, profiler
@@ -22,6 +23,13 @@ with open(sys.argv[1], newline="", encoding="utf-8") as posts, open(sys.argv[2],
         print(json.dumps({"post_id": post["post_id"]} | score(post["text"])), file=out)
 """
 
+
+def spent(*command: str | Path) -> tuple[float, Cost]:
+    """A command's CPU seconds, which other work on the machine hardly changes, and its wall time and memory."""
+    before, cost, after = os.times(), timed(*command), os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system, cost
+
+
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("corpora", type=Path, nargs="+", help="Inputs to draw English posts from.")
 parser.add_argument("--posts", type=int, default=500_000)
@@ -30,10 +38,8 @@ arguments = parser.parse_args()
 with tempfile.TemporaryDirectory() as folder:
     posts = Path(folder, "posts.csv")
     timed(sys.executable, "-c", PREPARE, posts, str(arguments.posts), *arguments.corpora)
-    vader = timed(sys.executable, "-c", VADER, posts, Path(folder, "vader.jsonl"))
-    print(f"VADER: {vader}; {arguments.posts / vader.seconds:,.0f} posts/s")
-    for task in ("affect", "emotion", "circumplex"):
-        cost = median(timed(*PROFILER, "run", "-i", posts, "-o", Path(folder, task), "--task", task) for _ in range(3))
-        print(
-            f"{task}: {cost}; {arguments.posts / cost.seconds:,.0f} posts/s; {vader.seconds / cost.seconds:.1f}x VADER"
-        )
+    vader, cost = spent(sys.executable, "-c", VADER, posts, Path(folder, "vader.jsonl"))
+    print(f"VADER: {vader:.1f} CPU s; {cost}", flush=True)
+    for task in ("sentiment", "affect", "emotion", "circumplex"):
+        seconds, cost = spent(*PROFILER, "run", "-i", posts, "-o", Path(folder, task), "--task", task)
+        print(f"{task}: {seconds:.1f} CPU s, {vader / max(seconds, 0.01):.1f}x VADER; {cost}", flush=True)

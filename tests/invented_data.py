@@ -68,7 +68,11 @@ def _labelled(folder):
         _csv(table[:90], folder / name / "train.csv")
         _csv(table[90:], folder / name / "dev.csv")
     for name, (up, down) in {"emoevent": ("joy", "sadness"), "empathetic": ("joyful", "sad")}.items():
-        _csv(rated[["text"]].assign(emotion=np.where(rated["joy"], up, down)), folder / f"{name}.csv")
+        _csv(rated[["text", "lang"]].assign(emotion=np.where(rated["joy"], up, down)), folder / f"{name}.csv")
+    wild, said = folder.parent / "wild/labelled", rated[["text", "lang"]]
+    _csv(said.assign(emotion=np.where(rated["joy"], "joy", "sadness"), lang="es"), wild / "emoevent-es.csv")
+    _csv(said.assign(rating=rated["valence"] - 2), wild / "vader.csv")
+    _csv(said.assign(**{"non-moral": rated["joy"].astype(int)}), wild / "mfrc.csv")
 
 
 def write_inputs(folder):

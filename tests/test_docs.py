@@ -41,7 +41,6 @@ SMALL = {
     "study_contrast": "--trials 2",
     "study_intervals": "--trials 2",
     "study_scale": "--posts 1000 --only affect",
-    "teach": "--posts 30",
 }
 
 

@@ -1,4 +1,4 @@
-"""Moods and affects in English posts, after De Choudhury and Counts (2012)."""
+"""Sentiment, affects and emotions in English and Spanish posts, and moods after De Choudhury and Counts (2012)."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -35,12 +35,20 @@ EMOTIONS = (
 _LEXICON = Option("lexicon", "", "Your own mood lexicon, in place of ours.")
 _ZONE = Option("zone", "UTC", "The time zone of local time, such as Europe/Madrid.")
 
+SENTIMENT = Task(
+    "sentiment",
+    "post",
+    (Target("sentiment", ("negative", NEUTRAL, "positive")),),
+    evaluator=Evaluator((macro_f1("sentiment"), accuracy("sentiment")), ByAuthor()),
+    default_system="distilled",
+    description="Negative, neutral or positive",
+)
 AFFECT = Task(
     "affect",
     "post",
     (Target("affect", (*AFFECTS, NEUTRAL)),),
     evaluator=Evaluator((macro_f1("affect"), accuracy("affect")), ByAuthor(folds=3)),
-    default_system="cued",
+    default_system="distilled",
     weak_labels=f"{__name__}.mood_tags:tagged_posts",
     options=(_LEXICON,),
     description="One of the 11 PANAS-X affects, or neutral",
@@ -50,7 +58,7 @@ CIRCUMPLEX = Task(
     "post",
     (Target("valence", kind="number"), Target("activation", kind="number")),
     evaluator=Evaluator((pearson("valence"), pearson("activation"), rmse("valence"), rmse("activation")), ByAuthor()),
-    default_system="cued",
+    default_system="distilled",
     description="Valence and activation, from 1 to 5 (EmoBank)",
 )
 EMOTION = Task(
@@ -58,9 +66,22 @@ EMOTION = Task(
     "post",
     (Target("emotions", EMOTIONS, "labels"),),
     evaluator=Evaluator((macro_f1("emotions"),), ByAuthor()),
-    default_system="cued",
+    default_system="distilled",
     description="Any of GoEmotions' 28 emotions",
 )
+TASKS = (SENTIMENT, AFFECT, CIRCUMPLEX, EMOTION)
+
+
+def _distilled(task: Task) -> System:
+    return System(
+        "distilled",
+        f"{__name__}.distilled:NetworkFeatures",
+        f"{__name__}.distilled:Head",
+        task=task.name,
+        joint=True,
+        model=Path(__file__).with_name(f"{task.name}.model"),
+        description="The default: a small network over words, taught by a multilingual encoder",
+    )
 
 
 def _cued(task: Task, features: str, classifier: str) -> System:
@@ -70,8 +91,7 @@ def _cued(task: Task, features: str, classifier: str) -> System:
         f"{__name__}.{classifier}",
         task=task.name,
         joint=True,
-        model=Path(__file__).with_name(f"{task.name}.model"),
-        description="The default: n-grams and word lists, with negation and emoji",
+        description="N-grams and English word lists, with negation and emoji",
     )
 
 
@@ -83,6 +103,7 @@ SYSTEMS = (
         kinds=("label", "labels", "number"),
         description="A linear model on the scores of the shipped emotion model",
     ),
+    *map(_distilled, TASKS),
     _cued(AFFECT, "features:CuedNgrams", "affects:Affects"),
     _cued(CIRCUMPLEX, "circumplex:EmotionalFeatures", "circumplex:Circumplex"),
     _cued(EMOTION, "features:CuedNgrams", "emotions:Emotions"),
@@ -108,8 +129,8 @@ ANALYSES = (
     Analysis(
         "affects",
         f"{__name__}.distribution:affects",
-        tasks=(AFFECT.name, CIRCUMPLEX.name, EMOTION.name),
-        description="The predicted affects and emotions, in all and over time",
+        tasks=tuple(task.name for task in TASKS),
+        description="The predicted sentiment, affects and emotions, in all and over time",
     ),
     Analysis(
         "moods",
@@ -155,8 +176,11 @@ SAVED = profiler.SavedClasses(
         "affect.emotional-features": "circumplex:EmotionalFeatures",
         "affect.emotions": "emotions:Emotions",
         "affect.frequent-ngrams": "de_choudhury:FrequentNgrams",
+        "affect.head": "distilled:Head",
         "affect.mood-counter": "mood_counter:MoodCounter",
         "affect.negation": "negation:Negation",
+        "affect.network": "network:Network",
+        "affect.network-features": "distilled:NetworkFeatures",
         "affect.weights": "weights:Weights",
     },
 )
@@ -165,4 +189,4 @@ BASES = (profiler.BuildsOn("bot-gender", "Its model, for the option gender of `c
 
 @profiler.hookimpl
 def profiler_declare() -> Iterable[profiler.Declaration]:
-    return [AFFECT, CIRCUMPLEX, EMOTION, *SYSTEMS, *ANALYSES, FEATURES, SAVED, *BASES]
+    return [*TASKS, *SYSTEMS, *ANALYSES, FEATURES, SAVED, *BASES]

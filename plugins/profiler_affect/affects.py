@@ -1,4 +1,4 @@
-"""The default classifier of `affect`: an SVM for each affect, calibrated together."""
+"""The classifier of `cued` for `affect`: an SVM for each affect, calibrated together."""
 
 from typing import Self
 

@@ -1,4 +1,4 @@
-"""The default system of `circumplex`. EmoBank is small, so it builds on the emotion model and on word vectors."""
+"""The system `cued` for `circumplex`. Rated sets are small, so it builds on word vectors."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -21,7 +21,7 @@ DIMENSIONS = 48
 
 @dataclass(frozen=True, eq=False)
 class CircumplexFeatures:
-    """The emotion model's features, and dense columns: the cues, its scores, and the pooled word vectors."""
+    """N-grams, and dense columns: the cues, any emotion scores, and the pooled word vectors."""
 
     cued: Cued
     dense: Array
@@ -37,13 +37,12 @@ def _word_vectors() -> Lexicon:
 
 
 class EmotionalFeatures(Portable, version=1, fields="ngrams_ emotions_ vectors_"):
-    """It keeps its own copy of the shipped emotion model, so that a saved model outlives changes to that one."""
+    """N-grams, cues and word vectors. A model saved by version 0.1.0 also holds an emotion model, and reads that."""
 
     def fit(self, examples: Examples, y: object = None) -> Self:
-        """Copy in the emotion model and the word vectors."""
-        (part,) = profiler.shipped_model("emotion").parts.values()
-        self.ngrams_: CuedNgrams = part["features"]
-        self.emotions_: Emotions = part["classifier"]
+        """Learn the n-grams' IDF, and copy in the word vectors."""
+        self.ngrams_ = CuedNgrams().fit(examples)
+        self.emotions_: Emotions | None = None
         self.vectors_ = _word_vectors()
         return self
 
@@ -55,9 +54,8 @@ class EmotionalFeatures(Portable, version=1, fields="ngrams_ emotions_ vectors_"
         sums = cued.plain.total(self.vectors_.total(found, size, np.where(negated, NEGATED, 1)))
         length = np.sqrt(np.abs(sums[:, :1])) + 0.5
         polar = np.sqrt(sums[:, 1:3].clip(0)), 2 * sums[:, 1:3] / length, np.cbrt(sums[:, 3:5])
-        return CircumplexFeatures(
-            cued, np.hstack([0.3 * damped(cued.cues), self.emotions_.margins(cued) + 1, *polar, sums[:, 5:] / length])
-        )
+        emotions = [self.emotions_.margins(cued) + 1] if self.emotions_ else []
+        return CircumplexFeatures(cued, np.hstack([0.3 * damped(cued.cues), *emotions, *polar, sums[:, 5:] / length]))
 
 
 class Circumplex(Portable, version=2, fields="weights_ scaler_ landmarks_ dual_ range_"):

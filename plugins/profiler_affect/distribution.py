@@ -18,20 +18,24 @@ def _shares(counts: pd.Series, posts: int, name: str) -> tuple[pd.DataFrame, go.
 
 
 def affects(corpus: Corpus, predictions: dict[str, pd.DataFrame]) -> Findings:
-    """The share of each affect and emotion among the authors' own posts, and their valence and activation over time."""
+    """Each sentiment's, affect's and emotion's share of the authors' own posts, and the circumplex over time."""
     scored = predictions["affect"]["reason"].isna()
     if not scored.any():
-        raise Unsupported("No post could be scored: the affect models need the authors' own text, in English.")
+        raise Unsupported(
+            "No post could be scored: the affect models need the authors' own text, in English or Spanish."
+        )
     affect, circumplex, emotion = (predictions[task][scored] for task in ("affect", "circumplex", "emotion"))
     counts = affect["affect"].value_counts().reindex([*AFFECTS, NEUTRAL], fill_value=0).sort_values(ascending=False)
     tables, charts = {}, {}
+    sentiments = predictions["sentiment"]["sentiment"][scored].value_counts().sort_index()
+    tables["sentiment"], charts["Negative and positive posts"] = _shares(sentiments, len(affect), "sentiment")
     tables["shares"], charts["Affects other than neutral"] = _shares(counts, len(affect), "affect")
     emotions = emotion["emotions"].explode().value_counts()
     tables["emotions"], charts["The commonest emotions other than neutral"] = _shares(emotions, len(affect), "emotion")
     neutral = counts[NEUTRAL] / len(affect)
     notes = [
         f"{len(affect):,} of {len(scored):,} posts were scored, and {neutral:.0%} of those are neutral. "
-        "Reposts, empty posts and other languages than English get no score.",
+        "Reposts, bare links and other languages than English and Spanish get no score.",
         "These are guesses at what a post expresses. They are no diagnosis of anyone.",
     ]
     times = circumplex["created_at"].dropna().dt.tz_convert(None)

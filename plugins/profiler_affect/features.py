@@ -1,4 +1,4 @@
-"""The default systems' features: n-grams and word lists, aware of negation and blind to identity words."""
+"""The features of `cued`: n-grams and word lists, aware of negation and blind to identity words."""
 
 from dataclasses import dataclass, replace
 

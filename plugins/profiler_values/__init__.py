@@ -117,6 +117,7 @@ SAVED = profiler.SavedClasses(
         "values.categories": "categories:Categories",
         "values.emotion-model": "retweet.kakar:EmotionModel",
         "values.feelings": "retweet.emotions:EmotionFlags",
+        "values.gate": "gate:Gate",
         "values.habits": "retweet.habits:Habits",
         "values.hit-counter": "hit_counter:HitCounter",
         "values.interest-model": "retweet.kakar:InterestModel",

@@ -10,32 +10,43 @@ from scipy.sparse import csr_array
 import profiler
 from profiler import Array, Documents, Examples, HashedNgrams, Linear, Ngrams, Portable, label_flags, sigmoid
 from profiler_values import CATEGORIES
+from profiler_values.gate import OPEN, Gate
 
 LANDMARKS, GAMMA = 1000, 2.0
 NGRAM_PENALTY, KERNEL_PENALTY = 3.0, 2.0
 FOLDS = 4
+FADING = 0.8  # An argument of ValueEval gives its reason, which holds the value, before its subject.
 
 
 @dataclass(frozen=True, eq=False)
 class WordFeatures:
-    """Each post's n-grams, and the direction of its words' vectors."""
+    """Each post's n-grams, the direction of its words' vectors, and the probability that it appeals to any value."""
 
     ngrams: csr_array
     meanings: Array
+    appeals: Array
 
 
-class Wording(Portable, version=1, fields="ngrams_"):
-    """Stems and their pairs, and word vectors."""
+class Wording(Portable, version=1, fields="ngrams_ spelling fading gate_"):
+    """Stems and their pairs, and word vectors. Only the shipped model has a gate, which takes labels of its own."""
+
+    spelling, fading = 0, 0.0
+    gate_: Gate | None = None
 
     def fit(self, examples: Examples, y: object = None) -> Self:
         """Learn the n-grams' IDF."""
-        self.ngrams_ = HashedNgrams([Ngrams("stems", 1, 1, 0.8), Ngrams("stems", 2, 2, 0.6)], bits=16).fit(examples)
+        self.spelling, self.fading = 1, FADING
+        blocks = [Ngrams("stems", 1, 1, 0.8), Ngrams("stems", 2, 2, 0.6)]
+        self.ngrams_ = HashedNgrams(blocks, bits=16).fit(examples.documents.normalised(self.spelling))
         return self
 
     def transform(self, examples: Examples | Documents) -> WordFeatures:
         """The features of each post."""
         posts = examples.documents if isinstance(examples, Examples) else examples
-        return WordFeatures(self.ngrams_.transform(posts), posts.total(profiler.meanings(posts)).astype(np.float32))
+        spelled = posts.normalised(self.spelling)
+        meanings = spelled.total(profiler.meanings(spelled, self.fading)).astype(np.float32)
+        appeals = self.gate_(spelled, meanings) if self.gate_ else np.ones(len(posts))
+        return WordFeatures(self.ngrams_.transform(spelled), meanings, appeals)
 
 
 class Categories(Portable, version=1, fields="landmarks_ sparse_ dense_ weigher_ thresholds_"):
@@ -70,19 +81,20 @@ class Categories(Portable, version=1, fields="landmarks_ sparse_ dense_ weigher_
 
         # A category's own two scores are penalised far less than the other categories'.
         scales = (1 + 9 * np.tile(np.eye(len(CATEGORIES)), 2)) / (inputs.std(axis=0) + 1e-3)
-        self.weigher_, self.thresholds_ = profiler.weigh_flags(inputs, flags, 0.002, scales)
+        self.weigher_, self.thresholds_ = profiler.weigh_flags(inputs, flags, 0.001, scales)
         return self
 
     def _near(self, meanings: Array, weights: Array | None = None) -> Array:
         return profiler.nearness(meanings, GAMMA * self.landmarks_.astype(float), weights) * np.exp(-GAMMA)
 
     def chances(self, worded: WordFeatures) -> Array:
-        """A probability for each category."""
+        """A probability for each category, given that the post appeals to any."""
         dense = self._near(worded.meanings, self.dense_.weights) + self.dense_.bias
         return sigmoid(self.weigher_(np.hstack([self.sparse_(worded.ngrams), dense])))
 
     def predict(self, worded: WordFeatures) -> pd.DataFrame:
-        """The categories above their thresholds."""
-        chances = self.chances(worded)
-        chosen = profiler.label_sets(chances > self.thresholds_, CATEGORIES)
+        """The categories above their thresholds, and none for a post that does not pass the gate."""
+        appeals = worded.appeals[:, None]
+        chances = self.chances(worded) * appeals
+        chosen = profiler.label_sets((chances > self.thresholds_) & (appeals > OPEN), CATEGORIES)
         return pd.DataFrame({"values": chosen} | profiler.score_columns("values", CATEGORIES, chances))

@@ -17,10 +17,12 @@ def value_profiles(corpus: Corpus, predictions: dict[str, pd.DataFrame]) -> Find
     authors = authors.assign(posts=(~corpus.posts["is_repost"]).groupby(corpus.post_authors).sum(), handle=handles)
     authors = authors[authors["reason"].isna()].sort_values("posts", ascending=False, kind="stable")
     posts = predictions["valueeval"]["values"].dropna()
-    if authors.empty or posts.empty:
-        raise Unsupported("No author could be scored: the value models need the authors' own text, in English.")
+    if posts.empty:
+        raise Unsupported("No post could be scored: the value models need the authors' own text, in English.")
     counts = authors["value_system"].value_counts().reindex(SYSTEMS, fill_value=0)
-    systems = pd.DataFrame({"value_system": SYSTEMS, "authors": counts.array, "share": counts.array / len(authors)})
+    systems = pd.DataFrame(
+        {"value_system": SYSTEMS, "authors": counts.array, "share": counts.array / max(len(authors), 1)}
+    )
     uses = posts.explode().value_counts().reindex(CATEGORIES, fill_value=0).sort_values(ascending=False, kind="stable")
     categories = pd.DataFrame({"category": uses.index, "posts": uses.array, "share": uses.array / len(posts)})
     shown = authors.head(SHOWN_AUTHORS)
@@ -36,10 +38,13 @@ def value_profiles(corpus: Corpus, predictions: dict[str, pd.DataFrame]) -> Find
             {"yaxis": {"title": "share of posts", "tickformat": ".0%"}},
         ),
     }
+    if authors.empty:
+        charts = {name: chart for name, chart in charts.items() if "posts" in name}
     notes = [
         f"{len(authors):,} of {len(corpus.authors):,} authors were scored. A score says which values their words "
         "stress more than other people's do. It is no measure of what they believe.",
-        "The models learned from arguments and a dictionary, and have not been checked on labelled tweets.",
+        f"{(posts.str.len() == 0).mean():.0%} of the posts appeal to no value, and count for no author.",
+        "Which value a post appeals to was learned from arguments and a dictionary, and is unchecked on tweets.",
     ]
     aggregates = ["systems", "categories", *(title for title in charts if title != OF_AUTHORS), "notes"]
     return Findings({"systems": systems, "categories": categories}, charts, notes, aggregates=aggregates)

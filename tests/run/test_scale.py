@@ -240,14 +240,14 @@ def test_input_past_a_limit_is_refused_quickly_under_a_memory_cap(write, tmp_pat
 
 def test_tasks_in_one_run_share_tokens_and_features(monkeypatch):
     from profiler.text import tokens
-    from profiler_affect.features import Cues
+    from profiler_affect.network import Network
 
     models, calls = [profiler.shipped_model(task) for task in ("affect", "circumplex", "emotion", "bot-gender")], []
     corpus = profiler.read(invented.timelines(2))
-    for owner, name in ((Cues, "count"), (tokens, "scan")):
+    for owner, name in ((Network, "encode"), (tokens, "scan")):
         real = getattr(owner, name)
         monkeypatch.setattr(owner, name, lambda *given, real=real, name=name: calls.append(name) or real(*given))
-    assert len(profiler.predict(corpus, *models, jobs=1)) == 4 and sorted(calls) == ["count", "scan"]
+    assert len(profiler.predict(corpus, *models, jobs=1)) == 4 and sorted(calls) == ["encode", "scan"]
 
 
 def test_tasks_on_authors_and_on_posts_share_each_batchs_tokens(pan, monkeypatch, override):

@@ -5,13 +5,15 @@ import pytest
 
 import invented
 import profiler
-from conftest import rows_of
+from conftest import TESTS, rows_of
 from profiler_affect import AFFECTS, EMOTIONS
 from profiler_affect.wordlists import mood_lexicon
 
+TASKS = ["sentiment", "affect", "circumplex", "emotion"]
 
-def predict(task, *texts, model=None):
-    return profiler.run(pd.DataFrame({"text": texts, "lang": "en"}), task=None if model else task, model=model)[task]
+
+def predict(task, *texts, model=None, lang="en"):
+    return profiler.run(pd.DataFrame({"text": texts, "lang": lang}), task=None if model else task, model=model)[task]
 
 
 SENTENCES = {
@@ -34,6 +36,62 @@ def test_every_affect_can_be_predicted():
     assert predict("affect", *SENTENCES.values())["affect"].tolist() == list(SENTENCES)
 
 
+def test_spanish():
+    sentences = {
+        "joviality": "¡Qué día tan maravilloso, me encanta!",
+        "sadness": "La extraño tanto, no paro de llorar",
+        "hostility": "Estoy furioso, estos idiotas perdieron mi maleta",
+        "fear": "Tengo mucho miedo por la operación de mañana",
+        "fatigue": "Estoy agotada, necesito dormir",
+        "neutral": "El tren al aeropuerto sale a las seis",
+    }
+    found = {task: predict(task, *sentences.values(), lang="es") for task in TASKS}
+    assert found["affect"]["affect"].tolist() == list(sentences)
+    assert found["sentiment"]["sentiment"].tolist() == ["positive", *["negative"] * 4, "neutral"]
+    assert "sadness" in found["emotion"]["emotions"][1] and found["emotion"]["emotions"][5] == ["neutral"]
+    assert found["circumplex"]["valence"][0] > 3.4 > 2.8 > found["circumplex"]["valence"][1]
+
+
+def test_sentiment_follows_a_negation_to_the_end_of_its_clause():
+    expected = {
+        "No complaints": "positive",
+        "The soup was good": "positive",
+        "The soup was not good": "negative",
+        "I don't think the people who came last night were very happy": "negative",
+        "I didn't sleep, but the concert was wonderful": "positive",
+        "The soup is on the stove": "neutral",
+    }
+    assert predict("sentiment", *expected)["sentiment"].tolist() == list(expected.values())
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_spelling_changes_no_score(task):
+    texts = ["I'm not happy today", "I´m not haaaappy today", "I'm not ｈａｐｐｙ today", "I’m 𝐧𝐨𝐭 𝓱𝓪𝓹𝓹𝔂 todayyyy"]
+    assert len(predict(task, *texts).select_dtypes("floating").drop_duplicates()) == 1
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_bare_links_and_short_foreign_posts_get_no_answer(task):
+    found = predict(task, "https://a.org/x", "@you https://a.org", "Je suis très triste", "Ich bin müde", "😡", "ok")
+    assert found["reason"][:2].str.contains("links").all() and found["reason"][2:4].str.contains("languages").all()
+    assert found[:4].select_dtypes("floating").isna().all(axis=None) and found["reason"][4:].isna().all()
+
+
+def test_neutral_never_stands_beside_an_emotion():
+    posts = TESTS.parent / "examples/tweets.csv"
+    for per in ("post", "author"):
+        sets = profiler.run(posts, task="emotion", per=per)["emotion"]["emotions"].dropna()
+        assert len(sets) and all(each == ["neutral"] or "neutral" not in each for each in sets)
+
+
+def test_an_author_gets_their_leading_affect_beyond_neutral():
+    texts = [SENTENCES["neutral"]] * 3 + [SENTENCES["fear"], SENTENCES["neutral"]]
+    posts = pd.DataFrame({"user": list("aaaab"), "text": texts, "post_id": list("12345"), "lang": "en"})
+    each, authors = (profiler.run(posts, task="affect", per=per)["affect"] for per in ("post", "author"))
+    assert authors[["affect", "affect_share"]].to_numpy().tolist() == [["fear", 0.25], ["neutral", 1]]
+    assert authors["affect_mean:fear"][0] == pytest.approx(each["affect:fear"][:4].mean(), abs=1e-4)
+
+
 def test_negation_and_emoji():
     texts = [
         "I am happy",
@@ -51,7 +109,7 @@ def test_negation_and_emoji():
     assert glad.valence > 3.3 and denied.valence < 3 and furious.activation > calm.activation
 
 
-@pytest.mark.parametrize("task", ["affect", "circumplex", "emotion"])
+@pytest.mark.parametrize("task", TASKS)
 def test_identity_words_change_nothing(task):
     identities = ["a man", "a gay woman", "a Muslim", "an African American", "a white Christian", "an old Jewish lady"]
     found = predict(task, *(f"My neighbour is {who} who takes the bus" for who in identities))
@@ -64,7 +122,7 @@ def test_run_gives_every_task_and_sums_up_authors(cli, write, out):
         "ann,So happy today,en",
         "ann,The bus is at six,en",
         "ann,RT @bob: I hate this,en",
-        "bob,Qué día tan bonito,es",
+        "bob,Was für ein schöner Tag,de",
     ]
     path = write("a.csv", "\n".join(["user,text,lang", *rows]))
     cli("run", "-i", path, "-o", out)
@@ -84,14 +142,14 @@ def test_run_gives_every_task_and_sums_up_authors(cli, write, out):
 
 
 def test_the_same_answer_alone_or_among_others():
-    for task in ("affect", "circumplex", "emotion"):
+    for task in TASKS:
         together = predict(task, "", "@you https://a.org", *SENTENCES.values()).select_dtypes("floating")
         pd.testing.assert_series_equal(
             together.iloc[4], predict(task, SENTENCES["hostility"]).select_dtypes("floating").iloc[0], check_names=False
         )
 
 
-@pytest.mark.parametrize("system", ["default", "de-choudhury"])
+@pytest.mark.parametrize("system", ["default", "cued", "de-choudhury"])
 def test_training_on_a_dump_takes_its_trailing_mood_tags(cli, tmp_path, system):
     invented.tagged_posts().to_csv(tmp_path / "a.csv", index=False)
     said = cli("train", "-i", tmp_path / "a.csv", "--task", "affect", "--system", system, "-o", tmp_path / "m").err
@@ -119,14 +177,15 @@ def test_a_dump_without_tags_says_what_is_needed(cli, write, tmp_path):
 
 
 @pytest.mark.parametrize(("task", "metric"), [("emotion", "emotions_macro_f1"), ("circumplex", "valence_r")])
-def test_training_on_label_columns(task, metric):
-    assert profiler.compare(invented.rated_posts(), task=task, system="default")[0].scores[metric] > 0.9
+@pytest.mark.parametrize("system", ["default", "cued"])
+def test_training_on_label_columns(task, metric, system):
+    assert profiler.compare(invented.rated_posts(), task=task, system=system)[0].scores[metric] > 0.9
 
 
 def test_the_mood_lexicon():
     moods = mood_lexicon()
     assert len(moods) > 200 and set(moods["affect"]) == set(AFFECTS)
-    assert moods.loc["tired"].tolist() == [3.5, 2.3, "fatigue"]
+    assert moods.loc["tired"].tolist() == [3.5, 3.0, "fatigue"]
 
 
 def test_named_features(cli, write, tmp_path):
@@ -136,7 +195,7 @@ def test_named_features(cli, write, tmp_path):
     ].tolist() == [0, 1, 1, 1]
 
 
-def test_a_spanish_dump_leaves_the_english_models_out(cli, write, out):
+def test_a_spanish_dump_leaves_the_value_models_out(cli, write, out):
     said = cli("run", "-i", write("a.csv", "text,lang\nhola,es\n"), "-o", out).err
-    assert "Left out affect: no post is in its languages" in said
-    assert [path.name for path in out.glob("*.jsonl")] == ["bot-gender.jsonl"]
+    assert "Left out values: no post is in its languages" in said
+    assert {path.stem for path in out.glob("*.jsonl")} == {"bot-gender", *TASKS}

@@ -10,7 +10,7 @@ VOICES = {
     "self-enhancement": "Winning the deal made us rich, and success brings money and power",
     "conservation": "Obey the law, keep our borders safe and honour our traditions and faith",
     "openness-to-change": "Think for yourself, be free to choose, and explore new creative ideas",
-    "hedonism": "Pure fun and pleasure tonight, enjoying the party and delicious food",
+    "hedonism": "Life is for pleasure, and we all deserve to have fun and enjoy it",
 }
 
 
@@ -35,6 +35,21 @@ def test_each_author_and_post_gets_its_system(cli, voices, out):
     assert "17 predictions" in cli("validate", "-i", out, "--input", voices).out
 
 
+def test_a_post_without_an_appeal_gets_no_value_and_counts_for_no_author():
+    plain = ["The table is in the kitchen.", "My train leaves at ten", "lol that was so weird"]
+    texts = [*plain, *plain, VOICES["conservation"], *(f"{VOICES['self-transcendence']} {n}" for n in range(3))]
+    posts = pd.DataFrame({"user": list("aaabbbbccc"), "text": texts, "lang": "en"})
+    values = profiler.run(posts, task="valueeval")["valueeval"]["values"]
+    assert (values.str.len() > 0).tolist() == [False] * 6 + [True] * 4
+    authors = profiler.run(posts, task="values")["values"]
+    assert authors["appeals"].tolist() == [0, 1, 3] and authors["value_system"].notna().tolist() == [False, False, True]
+    assert authors["value_system:conservation"].isna().tolist() == [True, False, False]
+    padded = profiler.run(posts.assign(user=list("cccbbbbccc")), task="values")["values"]
+    pd.testing.assert_series_equal(
+        *(each.filter(like="value_system:").iloc[-1] for each in (authors, padded)), check_names=False
+    )
+
+
 def test_counting_says_ties_and_never_picks_a_system_without_a_hit(cli, write, out):
     lexicon = write("own.csv", "word,value\nrich,Power\nfun*,hedonism\nlaw and order,Conservation\nzebra,animals\n")
     posts = write("a.csv", "user,text\na,rich and funny and fun\nb,rich law and order\nc,just a zebra\n")
@@ -57,8 +72,8 @@ def test_counting_takes_the_dictionary_of_each_language():
 
 def test_base_rates_are_learned_without_labels(cli, tmp_path):
     posts = invented.timelines(40)
-    posts["text"] += " " + VOICES["conservation"]
-    assert set(profiler.run(posts, task="values")["values"]["value_system"]) == {"conservation"}
+    posts["text"] = VOICES["conservation"] + ". " + posts["text"]
+    assert (profiler.run(posts, task="values")["values"]["value_system"] == "conservation").sum() > 20
     profiler.train(posts, tmp_path / "m", task="values")
     assert profiler.run(posts, model=tmp_path / "m")["values"]["value_system"].value_counts().max() < 20
 

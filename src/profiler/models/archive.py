@@ -178,7 +178,7 @@ def shipped_model(task: str, system: str = "default", settings: Settings | None 
     """The model that comes with a task's plugin. It is loaded once, and a system can build on its predictions.
 
     >>> profiler.shipped_model("emotion").languages
-    ('en',)
+    ('en', 'es')
     """
     found = registry.find(Task, task)
     chosen = registry.find_system(found, system)

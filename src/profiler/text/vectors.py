@@ -31,11 +31,17 @@ def _lexicon() -> Lexicon:
     return Lexicon(word_vectors().drop(columns=["weight", "polarity"]))
 
 
-def meanings(documents: Documents) -> Array:
+def meanings(documents: Documents, fading: float = 0.0) -> Array:
     """For each post of the documents, the sum of its words' vectors, of length 1, or 0 if no word has one.
+
+    A word's weight falls from 1 at the start of its post to `1 - fading` at the end.
 
     >>> profiler.meanings(profiler.read("examples/tweets.csv").own_posts()).shape
     (56, 128)
     """
-    sums = _lexicon().count(documents)
+    found, weights = _lexicon().find(documents), np.ones(1)
+    if fading:
+        starts, ends = documents.starts[found.entries], documents.ends[found.entries]
+        weights = 1 - fading * (found.starts - starts) / (ends - starts)
+    sums = _lexicon().total(found, len(documents.posts), weights)
     return sums / (np.sqrt(np.einsum("ij,ij->i", sums, sums))[:, None] + np.float32(1e-9))
