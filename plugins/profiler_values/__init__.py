@@ -85,7 +85,7 @@ DECLARATIONS = (
         task=VALUEEVAL.name,
         joint=True,
         model=Path(__file__).with_name("valueeval.model"),
-        record="On ValueEval's dev arguments its F1 is .446, against .287 for the baseline. On posts it is unknown.",
+        record="On ValueEval's dev arguments its F1 is .456, against .287 for the baseline. On posts it is unknown.",
         description="The default: n-grams and word vectors",
     ),
     Analysis(
