@@ -72,6 +72,17 @@ EMOTION = Task(
 TASKS = (SENTIMENT, AFFECT, CIRCUMPLEX, EMOTION)
 
 
+_RECORDS = {
+    "sentiment": "Its macro F1 is .723 on crowd-rated short texts, and .695 and .679 on model-labelled English and "
+    "Spanish tweets. Sarcasm is taken at its word.",
+    "affect": "On EmoEvent's crowd-labelled tweets its mean F1 is .447 in English and .467 in Spanish. Rarer affects "
+    "are found mostly when a post names them. It is no diagnosis.",
+    "circumplex": "On EmoBank's English dev sentences, r is .675 for valence and .519 for activation. Spanish is "
+    "unchecked.",
+    "emotion": "On GoEmotions' English Reddit comments its macro F1 is .518. Spanish is unchecked.",
+}
+
+
 def _distilled(task: Task) -> System:
     return System(
         "distilled",
@@ -80,6 +91,7 @@ def _distilled(task: Task) -> System:
         task=task.name,
         joint=True,
         model=Path(__file__).with_name(f"{task.name}.model"),
+        record=_RECORDS[task.name],
         description="The default: a small network over words, taught by a multilingual encoder",
     )
 

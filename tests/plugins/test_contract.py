@@ -64,7 +64,7 @@ def test_the_future_changes_no_prediction(dump):
         repost_count=posts["repost_count"].mask(posts["created_at"] >= moment - pd.Timedelta(days=2), 9999)
     )
     before, after = (
-        profiler.run(table, model=model)["reach"].set_index("created_at")["reach"] for table in (posts, changed)
+        profiler.run(table, model=model)["reach"]["reach"].set_axis(table["created_at"]) for table in (posts, changed)
     )
     assert before[:moment].equals(after[:moment]) and not before.equals(after)
 

@@ -41,7 +41,12 @@ def sample_posts() -> pd.DataFrame:
     author = posts.pop("author")
     names = "u" + author.astype(str)
     return posts.assign(
-        post_id=posts["post_id"].astype(str), author_id=names, handle=names, lang="en", followers=author**2
+        post_id=posts["post_id"].astype(str),
+        is_repost=posts["repost_of_id"].notna(),
+        author_id=names,
+        handle=names,
+        lang="en",
+        followers=author**2,
     )
 
 
