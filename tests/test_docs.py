@@ -33,6 +33,7 @@ SMALL = {
     "affect_speed": "--posts 200",
     "change_validity": "--trials 5 --authors 10",
     "history_speed": "--posts 2000",
+    "interval_coverage": "--trials 2 --sizes 200 --families flags",
     "paired_test": "--runs 4",
     "python_use": "--texts 50 --only one_text",
     "read_speed": "--megabytes 1",
