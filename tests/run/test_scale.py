@@ -67,7 +67,7 @@ def test_a_dump_on_disk_gives_what_it_gives_in_memory(cli, on_disk, messy, tmp_p
     first, second = files_of(tmp_path / "whole"), files_of(tmp_path / "parts's [1]")
     assert (
         first.keys() == second.keys()
-        and len(first) == 7
+        and len(first) == 8
         and sorted(whole.err.split("\n")) == sorted(parts.err.split("\n"))
     )
     for name in first.keys() - {".profiler-tables.json"}:
