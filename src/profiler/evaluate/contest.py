@@ -1,9 +1,7 @@
 """One task's folds, on which systems and finished runs are scored."""
 
-import os
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -21,9 +19,8 @@ from profiler.models.answers import shared_answers
 from profiler.models.archive import versions
 from profiler.models.model import as_trained, fit
 from profiler.plugins.declarations import System, Task
-from profiler.plugins.options import Settings, among, settle
+from profiler.plugins.options import Settings, among, named_files, settle
 from profiler.run.executors import Executor
-from profiler.support.ledger import file_digest
 from profiler.write.tables import frame_digest
 
 
@@ -64,8 +61,7 @@ class Contest:
         """What `scores.json` says of a system before it has run."""
         options, training = self.task.options + system.options, self.folds.training_digest
         settings = settle(options, among(options, self.settings))
-        texts = [value for value in settings.values() if isinstance(value, str)]
-        files = [file_digest(Path(text)) for text in texts if os.path.isfile(text)]  # noqa: PTH113 (takes any text)
+        files = list(named_files(settings).values())
         name = system.name + name_suffix(among(system.options, self.settings))
         return self._details(system.name, name, settings, (training, files)) | {
             "trained_on": {"dataset": self.trained_on, "data_hash": training, "examples": len(self.folds.data.truth)},
