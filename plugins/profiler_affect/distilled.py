@@ -1,15 +1,20 @@
 """The default system of all four tasks: the shipped network's reading of a post, and a linear layer over it."""
 
-from typing import NamedTuple, Self
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, hstack
+import scipy
 
 import profiler
 from profiler import Array, Documents, Examples, Linear, Portable, Task, label_flags
 from profiler_affect.emotions import chosen_emotions
 from profiler_affect.network import Network
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 NO_TEXT = "only links and mentions"
 FOREIGN, SURELY_FOREIGN = "its words are not in the model's languages", 0.85
@@ -83,7 +88,7 @@ class Head(Portable, version=1, fields="kind targets labels dense_ sparse_ weigh
         assert read.ngrams is not None
         ngrams, used = profiler.without_empty_columns(read.ngrams)
         scale = VECTOR_LENGTH / (np.linalg.norm(read.vectors, axis=1).mean() + 1e-9)
-        rows = hstack([ngrams, csr_array(read.vectors * scale)], format="csr")
+        rows = scipy.sparse.hstack([ngrams, scipy.sparse.csr_array(read.vectors * scale)], format="csr")
         goal = y if is_number else 2.0 * y - 1
         joined = Linear.ridge(rows, goal, PENALTY)
         self.sparse_ = Linear(joined.weights[: len(used)].astype(np.float16), 0).widened(used, read.ngrams.shape[1])

@@ -4,12 +4,18 @@ PAN 2019 cuts most accounts into ten authors of 100 tweets. Folds that split an 
 it, and a model tuned on them trusts its n-grams far too much.
 """
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from profiler import Array, Documents, Examples, Kind, Sequences
 from profiler_bot_gender.wordlists import by_language
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 SIMILARITY = 0.09  # The sum of two cosines, averaged over a group. At this value most PAN 2019 groups have ten authors.
 FEWEST_GROUPS = 20

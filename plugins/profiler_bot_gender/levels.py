@@ -46,7 +46,7 @@ class TwoLevels(Portable, version=1, fields="leanings_"):
         measures = described.measures(described.wordless).to_numpy()
         return FirstLevel(
             np.column_stack([trees(measures) for trees in ensembles]),
-            np.sum([model(block) for model, block in zip(linear, described.blocks, strict=True)], axis=0),
+            described.ngrams.scores(described.documents, linear),
             gender_cues(described.cues, self.leanings_[described.lang]).to_numpy(),
         )
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array, vstack
 from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 
-from profiler import Array, Linear, Trees, without_empty_columns
+from profiler import Array, Linear, Trees, in_parallel, without_empty_columns
 from profiler_bot_gender import GENDER, TYPE
 from profiler_bot_gender.excerpts import WHOLE
 from profiler_bot_gender.timelines import BITS, BLOCKS, Training
@@ -95,7 +95,8 @@ class Members:
         """From all the training documents, of which `rows` is the `row_table`."""
         measures = np.vstack([part.measures(part.wordless).to_numpy() for part in training.parts])
         forms = np.vstack([part.measures(wordless=True).to_numpy() for part in training.parts])
-        ngrams = vstack([hstack(part.blocks, format="csr") for part in training.parts], format="csr")
+        counted = in_parallel(lambda part: part.ngrams.transform(part.documents), training.parts, "N-grams")
+        ngrams = vstack(list(counted), format="csr")
         return cls(rows, measures, forms, *without_empty_columns(ngrams))
 
     @property

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from profiler import Array, Documents, Examples, HashedNgrams, Ngrams, Portable, in_parallel
 from profiler_bot_gender import GENDER
@@ -42,7 +41,6 @@ class Described:
     timelines: Documents
     statistics: pd.DataFrame
     cues: pd.DataFrame
-    blocks: list[csr_array]
     ngrams: HashedNgrams
 
     @cached_property
@@ -116,5 +114,4 @@ class Timelines(Portable, version=1, fields="ngrams_"):
         wordless = lang not in self.ngrams_
         lang = next(iter(self.ngrams_)) if wordless else lang
         ngrams, measured = self.ngrams_[lang], statistics(documents, lang).fillna(UNMEASURED)
-        blocks = ngrams.transform_blocks(documents)
-        return Described(lang, wordless, documents, rows, timelines, measured, cues(documents, lang), blocks, ngrams)
+        return Described(lang, wordless, documents, rows, timelines, measured, cues(documents, lang), ngrams)

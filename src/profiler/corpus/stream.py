@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import issparse, vstack
+import scipy
 
 from profiler.corpus.events import DAY
 from profiler.corpus.reposts import originals
@@ -94,7 +94,7 @@ class Stream(Memo):
             return describe(Documents.of(tokenize(posts["text"]), posts, each[:-1], each).comparable())
 
         parts = list(in_parallel(described, batches_of(np.ones(len(chosen), int), BATCH_POSTS), "Reading posts"))
-        return vstack(parts, format="csr") if issparse(parts[0]) else np.concatenate(parts)
+        return scipy.sparse.vstack(parts, format="csr") if scipy.sparse.issparse(parts[0]) else np.concatenate(parts)
 
 
 def _ids_by_handle(posts: pd.DataFrame) -> pd.Series:

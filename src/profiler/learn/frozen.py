@@ -4,7 +4,7 @@ import warnings
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse, random_array
+import scipy
 
 from profiler.errors import ProfilerError
 from profiler.learn.linear import Linear, softmax
@@ -76,7 +76,9 @@ class Frozen(Portable, version=1, fields="labels trees layers logits squares sca
     def _matches(self, estimator: Any, width: int) -> bool:
         """Whether it answers as the estimator does, on random rows of many sizes."""
         random = np.random.default_rng(0)
-        rows = random_array((TRIAL_ROWS, width), density=min(1, 200 / width), format="csr", random_state=random)
+        rows = scipy.sparse.random_array(
+            (TRIAL_ROWS, width), density=min(1, 200 / width), format="csr", random_state=random
+        )
         rows.data *= np.repeat(np.geomspace(0.01, 100, TRIAL_ROWS), np.diff(rows.indptr))
         rows.data[::3] *= 1 if self.labels and not self.trees and self.scaler is None else -1  # Counts have no sign.
         if width <= TRIAL_COLUMNS or not self.layers or self.squares or (self.scaler and np.any(self.scaler.centre)):
@@ -92,8 +94,8 @@ class Frozen(Portable, version=1, fields="labels trees layers logits squares sca
         return ours.shape == theirs.shape and np.allclose(ours, theirs, 1e-3, 2e-3 * np.abs(theirs).max())
 
     def __call__(self, features: Any) -> Array:
-        features = features if issparse(features) else np.asarray(features)
-        if self.dense_only if issparse(features) else np.isnan(features).any():
+        features = features if scipy.sparse.issparse(features) else np.asarray(features)
+        if self.dense_only if scipy.sparse.issparse(features) else np.isnan(features).any():
             raise ProfilerError("Frozen takes no missing values, and no sparse rows for XGBoost. Fill them in.")
         if self.scaler is not None:
             features = self.scaler(features)
@@ -104,7 +106,7 @@ class Frozen(Portable, version=1, fields="labels trees layers logits squares sca
         else:
             step = DENSE_CELLS // features.shape[1] + 1
             chunks = (features[start : start + step] for start in range(0, features.shape[0], step))
-            dense = (chunk.toarray() if issparse(chunk) else chunk for chunk in chunks)
+            dense = (chunk.toarray() if scipy.sparse.issparse(chunk) else chunk for chunk in chunks)
             outputs = np.vstack([np.column_stack([trees(rows) for trees in self.trees]) for rows in dense])
         if self.logits:
             return softmax(outputs)

@@ -1,14 +1,19 @@
 """Linear models as plain arrays."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from profiler.support.arrays import Array
 from profiler.support.portable import Portable
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 ABSENT_CLASS = -1.5  # The margin of a class that a fold never saw.
 
@@ -44,7 +49,7 @@ def without_empty_columns(features: csr_array) -> tuple[csr_array, Array]:
     used = np.bincount(features.indices, minlength=features.shape[1]) > 0
     used[0] = True
     renumbered = (np.cumsum(used, dtype=np.int32) - 1)[features.indices]
-    narrow = csr_array((features.data, renumbered, features.indptr), (features.shape[0], used.sum()))
+    narrow = scipy.sparse.csr_array((features.data, renumbered, features.indptr), (features.shape[0], used.sum()))
     return narrow, np.flatnonzero(used)
 
 
@@ -60,7 +65,7 @@ class Linear(Portable, version=1, fields="weights bias"):
         self.bias = np.zeros(self.weights.shape[1]) + bias
 
     @classmethod
-    def of(cls, estimator: Any) -> "Linear":
+    def of(cls, estimator: Any) -> Linear:
         """The numbers of a fitted scikit-learn linear model or multinomial naive Bayes."""
         if not hasattr(estimator, "feature_log_prob_"):
             return cls(np.atleast_2d(estimator.coef_).T, estimator.intercept_)
@@ -68,9 +73,7 @@ class Linear(Portable, version=1, fields="weights bias"):
         return cls(estimator.feature_log_prob_.T, estimator.predict_joint_log_proba(origin)[0])
 
     @classmethod
-    def svm(
-        cls, features: Any, y: Array, cost: float = 1.0, tol: float = 0.1, weights: Array | None = None
-    ) -> "Linear":
+    def svm(cls, features: Any, y: Array, cost: float = 1.0, tol: float = 0.1, weights: Array | None = None) -> Linear:
         """A linear SVM that is fitted to labels, or to numbers if `y` holds floats. `weights` are the rows'."""
         from sklearn.svm import LinearSVC, LinearSVR
 
@@ -82,21 +85,21 @@ class Linear(Portable, version=1, fields="weights bias"):
     @classmethod
     def logistic(
         cls, features: Any, y: Array, cost: float = 1.0, weights: Array | None = None, **settings: Any
-    ) -> "Linear":
+    ) -> Linear:
         """A logistic regression that is fitted to labels. `settings` are those of scikit-learn's."""
         from sklearn.linear_model import LogisticRegression
 
         return cls.of(LogisticRegression(C=cost, **settings).fit(features, y, weights))
 
     @classmethod
-    def ridge(cls, features: Any, y: Array, penalty: float = 1.0) -> "Linear":
+    def ridge(cls, features: Any, y: Array, penalty: float = 1.0) -> Linear:
         """A ridge regression that is fitted to one column of numbers, or to several."""
         from sklearn.linear_model import Ridge
 
         return cls.of(Ridge(penalty, tol=1e-3).fit(features, y))
 
     @classmethod
-    def for_flags(cls, fit: Callable[[int], "Linear"], flags: Array, width: int, certain: float = 1.0) -> "Linear":
+    def for_flags(cls, fit: Callable[[int], Linear], flags: Array, width: int, certain: float = 1.0) -> Linear:
         """An output for each column of flags, which `fit` gets by number. One that never varies scores ±`certain`."""
         weights, bias = np.zeros((width, flags.shape[1]), np.float32), np.where(flags[0], certain, -certain)
         for column in np.flatnonzero(flags.any(axis=0) & ~flags.all(axis=0)):
@@ -104,11 +107,11 @@ class Linear(Portable, version=1, fields="weights bias"):
             weights[:, column], bias[column] = fitted.weights[:, 0], fitted.bias[0]
         return cls(weights, bias)
 
-    def scaled(self, scale: float, offset: Array | float = 0.0) -> "Linear":
+    def scaled(self, scale: float, offset: Array | float = 0.0) -> Linear:
         """The model whose outputs are `scale` times these, plus `offset`."""
         return Linear(self.weights * scale, self.bias * scale + offset)
 
-    def among(self, seen: Array, classes: int) -> "Linear":
+    def among(self, seen: Array, classes: int) -> Linear:
         """The classifier for this many classes, of which it was fitted to those numbered `seen`."""
         if len(seen) == classes:
             return self
@@ -116,7 +119,7 @@ class Linear(Portable, version=1, fields="weights bias"):
         spread_out = signs @ np.eye(classes)[seen]
         return Linear(self.weights @ spread_out, np.where(spread_out.any(axis=0), self.bias @ spread_out, ABSENT_CLASS))
 
-    def widened(self, columns: Array, width: int) -> "Linear":
+    def widened(self, columns: Array, width: int) -> Linear:
         """The model for rows of this width, of which it was fitted to these columns."""
         weights = np.zeros((width, self.weights.shape[1]), np.float32)
         weights[columns] = self.weights

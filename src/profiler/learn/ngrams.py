@@ -1,19 +1,25 @@
 """TF-IDF over hashed n-grams: the fast counterpart of scikit-learn's text vectorisers."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, hstack
+import scipy
 
 from profiler.corpus.examples import Examples
 from profiler.learn.counted import Counted
+from profiler.learn.linear import Linear
 from profiler.support.arrays import Array, owners_of
 from profiler.support.portable import Portable
 from profiler.text.counts import Counts, Sequences
 from profiler.text.documents import Documents
 from profiler.text.views import view
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 class Ngrams(NamedTuple):
@@ -99,11 +105,11 @@ class HashedNgrams(Portable, version=1, fields="blocks bits min_df idf_ spelling
         """`fit` and `transform`, counting once."""
         counts = list(self._counts(examples))
         self._learn(counts, None)
-        return hstack(self._weigh(counts), format="csr")
+        return scipy.sparse.hstack(self._weigh(counts), format="csr")
 
     def transform(self, examples: Examples | Documents) -> csr_array:
         """A row for each example, with the blocks side by side."""
-        return hstack(self.transform_blocks(examples), format="csr")
+        return scipy.sparse.hstack(self.transform_blocks(examples), format="csr")
 
     def counted(self, examples: Examples | Documents) -> Counted:
         """What `transform` would make its rows from, which one `FocusedSvm` scores faster."""
@@ -112,6 +118,11 @@ class HashedNgrams(Portable, version=1, fields="blocks bits min_df idf_ spelling
     def transform_blocks(self, examples: Examples | Documents) -> list[csr_array]:
         """A matrix for each block, which spares the copy that joins them."""
         return self._weigh(self._counts(examples))
+
+    def scores(self, examples: Examples | Documents, models: Sequence[Linear]) -> Array:
+        """The summed outputs of a linear model for each block, which needs no matrix."""
+        blocks = zip(self._counts(examples), self.idf_, self._blocks(), models, strict=True)
+        return sum(counts.scores(idf, block.weight, model.weights) + model.bias for counts, idf, block, model in blocks)
 
     def credit_words(self, documents: Documents, weights: Array) -> pd.DataFrame:
         """What each word adds to a linear score, from the blocks that count single words or stems.

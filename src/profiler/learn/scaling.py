@@ -1,15 +1,20 @@
 """Put features on one scale."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, issparse
+import scipy
 
 from profiler.corpus.examples import Examples
 from profiler.support.arrays import Array
 from profiler.support.portable import Portable
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 DEVIATIONS = (-4, 4)  # Standard scores are clipped to these, so that one odd value cannot decide a prediction.
 
@@ -26,13 +31,13 @@ class Scaler(Portable, version=1, fields="centre spread limits"):
         self.centre, self.spread, self.limits = centre, spread, limits and list(limits)
 
     @classmethod
-    def standard(cls, rows: Array) -> "Scaler":
+    def standard(cls, rows: Array) -> Scaler:
         """The one that gives each column's standard scores, up to four deviations."""
         return cls(rows.mean(axis=0), rows.std(axis=0) + 1e-6, DEVIATIONS)
 
     def __call__(self, rows: Any) -> Any:
-        if issparse(rows) and not np.any(self.centre):
-            return csr_array(rows.multiply(1 / self.spread))
+        if scipy.sparse.issparse(rows) and not np.any(self.centre):
+            return scipy.sparse.csr_array(rows.multiply(1 / self.spread))
         scaled = (rows - self.centre) / self.spread
         return scaled.clip(*self.limits) if self.limits else scaled
 
@@ -67,4 +72,4 @@ class Standardised(Portable, version=1, fields="mean_ spread_"):
 
     def _scaled(self, table: pd.DataFrame) -> csr_array:
         scores = np.nan_to_num(Scaler(self.mean_, self.spread_, DEVIATIONS)(table.to_numpy(float)))
-        return csr_array((scores / np.sqrt(len(self.mean_))).astype(np.float32))
+        return scipy.sparse.csr_array((scores / np.sqrt(len(self.mean_))).astype(np.float32))

@@ -10,6 +10,8 @@ from profiler.support.arrays import Array, offsets_of
 from profiler.support.kernels import kernel
 from profiler.support.portable import Portable
 
+BLOCK = 256  # Rows that go through the trees together, and stay in the processor's cache.
+
 
 class Trees(Portable, version=1, fields="roots bias feature children threshold value"):
     """Calling it on dense rows gives the sum of many trees' values for each. Features must not be missing.
@@ -76,7 +78,10 @@ class Trees(Portable, version=1, fields="roots bias feature children threshold v
         features = np.require(features, np.float32, ["C", "W"])
         if features.shape[1] <= self.feature.max():
             raise ValueError(f"The trees need {self.feature.max() + 1} features, and got {features.shape[1]}.")
-        _walk(features, self.roots, self.feature, self.threshold, self.children, self.value, sums, credit)
+        trees, room = (self.roots, self.feature, self.threshold, self.children, self.value), np.empty((2, BLOCK), int)
+        for start in range(0, len(features), BLOCK):
+            block = slice(start, start + BLOCK)
+            _walk(features[block], *trees, sums[block], credit[block], *room)
         return sums
 
     def __call__(self, features: Array) -> Array:
@@ -108,14 +113,25 @@ def _walk(
     value: Array,
     sums: Array,
     credit: Array,
+    waiting: Array,
+    nodes: Array,
 ) -> None:
+    """All rows take each step together. Their loads then overlap, and no branch depends on a row's values."""
     for root in roots:
-        for row in range(len(rows)):
-            node = np.uint64(root)
-            while feature[node] >= 0:
+        walking = len(rows)
+        for row in range(walking):
+            waiting[row], nodes[row] = row, root
+        while walking and feature[root] >= 0:
+            left = np.uint64(0)
+            for i in range(walking):
+                row = np.uint64(waiting[i])
+                node = np.uint64(nodes[row])
                 column = np.uint64(feature[node])
                 child = np.uint64(children[node, np.uint64(rows[row, column] > threshold[node])])
                 if len(credit):
                     credit[row, column] += value[child] - value[node]
-                node = child
-            sums[row] += value[node]
+                nodes[row], waiting[left] = child, row
+                left += np.uint64(feature[child] >= 0)
+            walking = np.int64(left)
+        for row in range(len(rows)):
+            sums[row] += value[np.uint64(nodes[row])]

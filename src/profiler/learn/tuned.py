@@ -1,9 +1,12 @@
 """Linear models for sparse rows of length about 1, which choose their own settings on held-out authors."""
 
+from __future__ import annotations
+
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from profiler.learn.calibration import Calibration, best_threshold, calibrate
 from profiler.learn.counted import Counted, packed, products
@@ -13,6 +16,9 @@ from profiler.learn.linear import Linear, without_empty_columns
 from profiler.learn.stacking import held_out_scores
 from profiler.support.arrays import Array
 from profiler.support.portable import Portable
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 FOLDS = 3
 ENOUGH_HELD_OUT = 2000  # Folds are used until this many examples have been held out.
@@ -59,11 +65,11 @@ class FocusedSvm(Portable, version=1, fields="emphasis linear"):
         if self.emphasis is None:
             return features
         values = features.data * self.emphasis[features.indices]
-        squares = csr_array((values**2, features.indices, features.indptr), features.shape) @ np.ones(
+        squares = scipy.sparse.csr_array((values**2, features.indices, features.indptr), features.shape) @ np.ones(
             features.shape[1], values.dtype
         )
         values /= np.repeat(np.sqrt(squares) + 1e-9, np.diff(features.indptr))
-        return csr_array((values, features.indices, features.indptr), features.shape)
+        return scipy.sparse.csr_array((values, features.indices, features.indptr), features.shape)
 
     def __call__(self, features: csr_array | Counted) -> Array:
         if not isinstance(features, Counted):

@@ -1,12 +1,19 @@
 """Count hashed n-grams of any sequence of symbols, a row for each document."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from profiler.support.arrays import Array
 from profiler.support.kernels import kernel
+from profiler.support.row_sums import row_sums
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 LOG_COUNT = (1 + np.log(np.maximum(np.arange(1024), 1))).astype(np.float32)
 
@@ -25,12 +32,12 @@ class Sequences:
     offsets: Array
 
     @classmethod
-    def of_keys(cls, keys: Array, offsets: Array) -> "Sequences":
+    def of_keys(cls, keys: Array, offsets: Array) -> Sequences:
         """One symbol for each sequence, such as the account that a post answers."""
         starts = np.arange(len(keys))
         return cls(keys, starts, starts + 1, offsets)
 
-    def count(self, shortest: int = 1, longest: int = 1, bits: int = 18) -> "Counts":
+    def count(self, shortest: int = 1, longest: int = 1, bits: int = 18) -> Counts:
         """Count n-grams in `2 ** bits` columns. Those of two or more symbols include a sequence's start and end."""
         room = int((self.ends - self.starts + 1).sum()) * (longest - shortest + 1)
         room = min(room, (len(self.offsets) - 1) << bits) + 1
@@ -53,15 +60,25 @@ class Counts:
     def matrix(self) -> csr_array:
         """The counts themselves."""
         offsets = self.offsets.astype(np.int32) if len(self.columns) < 2**31 else self.offsets
-        return csr_array((self.counts.astype(np.float32), self.columns, offsets), (len(offsets) - 1, self.width))
+        return scipy.sparse.csr_array(
+            (self.counts.astype(np.float32), self.columns, offsets), (len(offsets) - 1, self.width)
+        )
 
     def tfidf(self, idf: Array, norm: float = 1.0) -> csr_array:
         """Sublinear counts times `idf`, each row scaled to length `norm`. Columns whose `idf` is zero are left out."""
+        offsets, columns, values = self._weighed(idf, norm)
+        return scipy.sparse.csr_array((values, columns, offsets), (len(offsets) - 1, self.width))
+
+    def scores(self, idf: Array, norm: float, weights: Array) -> Array:
+        """What `tfidf` gives, times a row of weights for each column."""
+        return row_sums(*self._weighed(idf, norm), weights)
+
+    def _weighed(self, idf: Array, norm: float) -> tuple[Array, Array, Array]:
         offsets = np.zeros(len(self.offsets), np.int32 if len(self.columns) < 2**31 else np.int64)
         columns, values = np.empty(len(self.columns), np.int32), np.empty(len(self.columns), np.float32)
         idf = np.require(idf, np.float32, ["C", "W"])
         _weigh(self.offsets, self.columns, self.counts, idf, float(norm), offsets, columns, values)
-        return csr_array((values[: offsets[-1]], columns[: offsets[-1]], offsets), (len(offsets) - 1, self.width))
+        return offsets, columns[: offsets[-1]], values[: offsets[-1]]
 
     def repetition(self) -> Array:
         """For each row: its total, the share that is distinct, and the chance that two agree."""

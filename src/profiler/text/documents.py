@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+import scipy
 
 from profiler.errors import ProfilerError
 from profiler.support.arrays import Array, offsets_of, owners_of, take_rows, take_spans
+from profiler.support.kernels import kernel
 from profiler.support.memo import Memo
+from profiler.support.row_sums import row_sums
 from profiler.text.counts import Sequences
 from profiler.text.scanner import Kind
 from profiler.text.spelling import AS_TYPED, SPELLING
@@ -119,7 +121,11 @@ class Documents(Memo):
     def total(self, values: Array) -> Array:
         """For each document, the sum of a value, or of a row of values, that each entry has."""
         entries = len(self.posts)
-        return csr_array((np.ones(entries), np.arange(entries), self.offsets), (len(self), entries)) @ values
+        scales, rows = np.ones(entries), np.arange(entries)
+        if not isinstance(values, np.ndarray):
+            return scipy.sparse.csr_array((scales, rows, self.offsets), (len(self), entries)) @ values
+        sums = row_sums(self.offsets, rows, scales, np.asarray(values if values.ndim > 1 else values[:, None], float))
+        return sums if values.ndim > 1 else sums[:, 0]
 
     def mean(self, values: Array) -> Array:
         """For each document, the mean of a value, or of a row of values, that each entry has. Zero if it has none."""
@@ -131,9 +137,9 @@ class Documents(Memo):
 
     def hashes(self, kind: Kind) -> Sequences:
         """Each entry's tokens of one kind, such as its hashtags."""
-        chosen = np.flatnonzero(self.tokens.kinds == kind)
-        starts, ends = np.searchsorted(chosen, self.starts), np.searchsorted(chosen, self.ends)
-        return Sequences(self.tokens.hashes[chosen], starts, ends, self.offsets)
+        symbols, bounds = np.empty((self.ends - self.starts).sum() + 1, np.uint64), np.zeros(len(self.posts) + 1, int)
+        _of_kind(self.tokens.kinds, self.tokens.hashes, self.starts, self.ends, int(kind), symbols, bounds)
+        return Sequences(symbols[: bounds[-1]], bounds[:-1], bounds[1:], self.offsets)
 
     def regroup(self, entries: Array, offsets: Array) -> "Documents":
         """Other documents from these entries: number `i` has `entries[offsets[i]:offsets[i + 1]]`."""
@@ -164,3 +170,13 @@ class Documents(Memo):
     def where(self, keep: Array) -> "Documents":
         """The same documents, with only the entries that a mask keeps."""
         return self.regroup(keep, offsets_of(keep)[self.offsets])
+
+
+@kernel
+def _of_kind(kinds: Array, hashes: Array, starts: Array, ends: Array, kind: int, symbols: Array, bounds: Array) -> None:
+    filled = np.uint64(0)
+    for entry in range(len(starts)):
+        for token in range(np.uint64(starts[entry]), np.uint64(ends[entry])):
+            symbols[filled] = hashes[token]
+            filled += np.uint64(kinds[token] == kind)
+        bounds[entry + 1] = filled

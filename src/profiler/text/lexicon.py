@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from profiler.support.arrays import Array
 from profiler.support.kernels import kernel, subroutine
 from profiler.support.portable import Portable
+from profiler.support.row_sums import row_sums
 from profiler.text.characters import FOLDED
 from profiler.text.documents import Documents
 from profiler.text.scanner import FNV_PRIME, FNV_START, HASHTAG
@@ -124,7 +124,7 @@ class Lexicon(Portable, version=1, fields="categories weights stem_lengths rows 
         """What `count` gives for these matches, each multiplied by its `scale`."""
         offsets = np.searchsorted(matches.entries, np.arange(entries + 1))
         values = np.ones(len(matches.terms), np.float32) * np.float32(scale)
-        return csr_array((values, matches.terms, offsets), (entries, len(self.weights))) @ self.weights
+        return row_sums(offsets, matches.terms, values, self.weights)
 
 
 @subroutine

@@ -66,6 +66,8 @@ AT, HASH, DOT, COMMA, COLON, SLASH, DASH, UNDERSCORE, APOSTROPHE, OPEN, CLOSE = 
 HTTP, HTTPS, SCHEME_END, WWW = map(_packed, ["http", "https", "://", "www."])
 COM, ORG, NET, GOV, EDU, SOCIAL = map(_packed, ["com", "org", "net", "gov", "edu", "social"])
 FNV_START, FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
+Spelling = tuple[np.uint64, int, int, int, int]  # A hash, upper and lower case letters, the last one, its repeats.
+_UNSPELLED = FNV_START, 0, 0, 0, 0
 LONGEST_HOST = 253
 LONGEST_EMOTICON = 5
 
@@ -89,6 +91,12 @@ def _pack(codes: Array, folded: Array, start: int, end: int) -> int:
         code = folded[codes[i]]
         packed = packed << 8 | (code if code < 128 else 255)
     return packed
+
+
+@subroutine
+def _may_start_emoticon(codes: Array, folded: Array, i: int) -> bool:
+    code, second = folded[np.uint64(codes[np.uint64(i)])], folded[np.uint64(codes[np.uint64(i + 1)])]
+    return (code | second) < 128 and STARTS_EMOTICON[np.uint64(code << 7 | second)]
 
 
 @subroutine
@@ -176,7 +184,7 @@ def _token_at(codes: Array, classes: Array, folded: Array, i: int) -> tuple[int,
     """The kind and end of the token that starts at `i`, and the end of its scheme or host if it is a link."""
     code, second = folded[np.uint64(codes[np.uint64(i)])], folded[np.uint64(codes[np.uint64(i + 1)])]
     first_class, second_class = classes[np.uint64(codes[np.uint64(i)])], classes[np.uint64(codes[np.uint64(i + 1)])]
-    if (code | second) < 128 and STARTS_EMOTICON[np.uint64(code << 7 | second)]:
+    if _may_start_emoticon(codes, folded, i):
         end = _emoticon_end(codes, classes, folded, i)
         if end > i:
             return EMOTICON, end, 0
@@ -211,6 +219,17 @@ def _token_at(codes: Array, classes: Array, folded: Array, i: int) -> tuple[int,
     return kind, end, 0
 
 
+@subroutine
+def _spelled(so_far: Spelling, character: int, classes: Array, folded: Array) -> Spelling:
+    """A token's spelling with one more character."""
+    code, char_class = np.int64(folded[np.uint64(character)]), classes[np.uint64(character)]
+    hashed, uppers, lowers, previous, repeats = so_far
+    repeats = repeats + 1 if code == previous else 0
+    if (repeats < 3 or char_class == DIGIT) and code != 0xFE0F and not _is_tone(code):
+        hashed = (hashed ^ np.uint64(code)) * FNV_PRIME
+    return hashed, uppers + (char_class == UPPER), lowers + (char_class == LOWER), code, repeats
+
+
 @kernel
 def scan(
     codes: Array,
@@ -236,19 +255,22 @@ def scan(
                 gap = max(gap, 2 if first_class == NEWLINE else np.int64(first_class == SPACE))
                 i += 1
                 continue
-            kind, end, has_path = _token_at(codes, classes, folded, i)
-            hashed, uppers, lowers, previous, repeats = FNV_START, 0, 0, 0, 0
-            if has_path:
-                end = _link_end(codes, classes, end)
-            if kind != LINK:
-                for j in range(np.uint64(i), np.uint64(end)):
-                    code, char_class = np.int64(folded[np.uint64(codes[j])]), classes[np.uint64(codes[j])]
-                    uppers += char_class == UPPER
-                    lowers += char_class == LOWER
-                    repeats = repeats + 1 if code == previous else 0
-                    previous = code
-                    if (repeats < 3 or char_class == DIGIT) and code != 0xFE0F and not _is_tone(code):
-                        hashed = (hashed ^ np.uint64(code)) * FNV_PRIME
+            # Most tokens are letters before a space, and one loop over those is all that they need.
+            spelling, spelled = _UNSPELLED, i
+            while classes[np.uint64(codes[np.uint64(spelled)])] <= UPPER:
+                spelling = _spelled(spelling, codes[np.uint64(spelled)], classes, folded)
+                spelled += 1
+            kind, end = WORD, spelled
+            if codes[np.uint64(spelled)] > 32 or _may_start_emoticon(codes, folded, i):
+                kind, end, has_path = _token_at(codes, classes, folded, i)
+                if has_path:
+                    end = _link_end(codes, classes, end)
+                if kind == LINK or end < spelled:
+                    spelling = _UNSPELLED
+                    spelled = end if kind == LINK else i
+                for j in range(np.uint64(spelled), np.uint64(end)):
+                    spelling = _spelled(spelling, codes[j], classes, folded)
+            hashed, uppers, lowers, _, _ = spelling
             at = np.uint64(n)
             starts[at], ends[at], kinds[at], gaps[at], hashes[at] = i, end, kind, gap, hashed
             if uppers == 0:

@@ -1,0 +1,25 @@
+"""A sparse matrix times a dense one, without importing SciPy, which takes longer than a small run's work."""
+
+import numpy as np
+
+from profiler.support.arrays import Array
+from profiler.support.kernels import kernel
+
+
+def row_sums(offsets: Array, rows: Array, scales: Array, table: Array) -> Array:
+    """For each span of `offsets`, the sum of its `rows` of a 2-D table, each times its scale, in the table's type."""
+    if len(rows) and not 0 <= rows.min() <= rows.max() < len(table):
+        raise ValueError(f"A table of {len(table)} rows is too short for its features.")
+    sums = np.zeros((len(offsets) - 1, table.shape[1]), table.dtype)
+    _row_sums(offsets.astype(np.int64), rows, scales, np.require(table, requirements=["C", "W"]), sums)
+    return sums
+
+
+@kernel
+def _row_sums(offsets: Array, rows: Array, scales: Array, table: Array, sums: Array) -> None:
+    for span in range(len(sums)):
+        total = sums[span]
+        for i in range(np.uint64(offsets[span]), np.uint64(offsets[span + 1])):
+            row, scale = table[np.uint64(rows[i])], scales[i]
+            for column in range(len(total)):
+                total[column] += scale * row[column]
