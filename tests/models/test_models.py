@@ -14,6 +14,7 @@ import pytest
 
 import profiler
 from conftest import TESTS
+from profiler.models import state
 from profiler.models.archive import manifest_of
 from profiler.models.state import encode
 
@@ -79,6 +80,26 @@ def test_shipped_models_are_small_and_hold_only_numbers():
         with zipfile.ZipFile(path) as archive:
             arrays = [np.load(archive.open(name)) for name in archive.namelist() if name != "manifest.json"]
         assert {array.dtype.kind for array in arrays} <= set("fiu")
+        assert profiler.load_model(path).system.model == path  # That runs its probes, which `run` leaves to this test.
+
+
+@pytest.mark.parametrize("shape", [(2**18,), (2**16, 5), (2, 2**17)])
+@pytest.mark.parametrize("value", [0.5, 0.1, 1e9, np.nan])
+def test_an_array_that_is_mostly_zeros_is_saved_small_and_exactly(tmp_path, shape, value):
+    weights, members = np.zeros(shape, np.float32), {}
+    weights.flat[::97] = value
+    encoded = json.loads(json.dumps(state.encode(weights, members)))
+    assert sum(map(len, members.values())) < weights.nbytes / 8
+    with zipfile.ZipFile(tmp_path / "m", "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+        np.testing.assert_array_equal(state.Decoder(archive, set, {})(encoded), weights, strict=True)
+
+
+def test_a_packed_array_counts_towards_the_limit_of_size(tmp_path):
+    huge = {"packed": {}, "filled": {}, "shape": [2**30, 9], "dtype": "float32"}
+    with pytest.raises(profiler.ProfilerError, match="unpacks to over 4 GB"):
+        profiler.load_model(edited(tmp_path, lambda manifest: manifest["parts"]["dict"].update(more=huge)))
 
 
 def edited(tmp_path, change):

@@ -146,8 +146,13 @@ def test_help_and_the_plugin_list_load_nothing_heavy(command):
     assert not {"numpy", "pandas", "pyarrow", "numba", "sklearn"} & set(python(LOADED, command).stdout.split())
 
 
+def test_a_pan_run_imports_no_compiler_and_no_sparse_matrices(out):
+    profiler.run(EXAMPLES / "pan")  # So that its kernels are cached.
+    done = python(LOADED, "run", "-i", EXAMPLES / "pan", "-o", out)
+    assert not {"numba", "scipy.sparse", "duckdb"} & set(done.stdout.split())
+
+
 def test_prediction_needs_no_scikit_learn_and_no_writable_cache(out):
-    # With only this locator, which serves notebooks, numba finds nowhere to keep its cache.
-    done = python(LOADED, "run", "-i", EXAMPLES / "pan", "-o", out, NUMBA_CACHE_LOCATOR_CLASSES="IPythonCacheLocator")
+    done = python(LOADED, "run", "-i", EXAMPLES / "pan", "-o", out, NUMBA_CACHE_DIR=f"{__file__}/not-a-folder")
     assert "sklearn" not in done.stdout.split()
     assert done.stderr == "Ran bot-gender (stack) on 5 authors.\n"  # No progress bar, as this is no terminal.

@@ -22,6 +22,7 @@ def tune() -> None:
     gc.set_threshold(1_000_000, 20, 100)
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # Idle BLAS threads would spin beside the batches'.
     os.environ.setdefault("GOMP_SPINCOUNT", "20000")  # On a busy machine, boosting's threads would spin for minutes.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow then shares the memory that NumPy has freed.
     parallel.may_fork = sys.platform == "linux"
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         # Each batch takes the last one's memory, instead of new pages that the system must clear.

@@ -36,7 +36,7 @@ class Scaler(Portable, version=1, fields="centre spread limits"):
         return cls(rows.mean(axis=0), rows.std(axis=0) + 1e-6, DEVIATIONS)
 
     def __call__(self, rows: Any) -> Any:
-        if scipy.sparse.issparse(rows) and not np.any(self.centre):
+        if not np.any(self.centre) and scipy.sparse.issparse(rows):
             return scipy.sparse.csr_array(rows.multiply(1 / self.spread))
         scaled = (rows - self.centre) / self.spread
         return scaled.clip(*self.limits) if self.limits else scaled

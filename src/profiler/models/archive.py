@@ -104,9 +104,10 @@ def _explained(path: str | Path) -> Iterator[None]:
 
 
 def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
-    if sum(member.file_size for member in archive.infolist()) > MOST_MODEL_BYTES:
+    size = sum(member.file_size for member in archive.infolist())
+    manifest = {} if size > MOST_MODEL_BYTES else json.loads(archive.read(MANIFEST))
+    if size + state.unpacked_bytes(manifest) > MOST_MODEL_BYTES:
         raise ProfilerError(f"it unpacks to over {MOST_MODEL_BYTES >> 30} GB, which is the limit")
-    manifest = json.loads(archive.read(MANIFEST))
     if manifest["format"] > FORMAT:
         raise ProfilerError(f"it has format {manifest['format']}, newer than {FORMAT}. Upgrade author-profiler")
     if manifest["format"] == 1:
@@ -114,7 +115,7 @@ def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
     return manifest
 
 
-def _open(path: Path, given: Settings) -> Model:
+def _open(path: Path, given: Settings, probe: bool = True) -> Model:
     with zipfile.ZipFile(path) as archive:
         manifest = _manifest(archive)
         task, plugin = _task(manifest), manifest["system"]["plugin"]
@@ -132,7 +133,7 @@ def _open(path: Path, given: Settings) -> Model:
     model = Model(task, system, saved, parts, languages, manifest["fallback"], manifest["files"], record)
     made = ", ".join(f"{name} {number}" for name, number in manifest["versions"].items())
     with _running(saved | moved, f"It was saved with {made}"):
-        changed = drifted(model, manifest["probes"])
+        changed = probe and drifted(model, manifest["probes"])
     if changed:
         raise ProfilerError(f"it no longer gives the answers that it was saved with. Train it again, or install {made}")
     return model
@@ -190,13 +191,15 @@ def shipped_model(task: str, system: str = "default", settings: Settings | None 
         return untrained(varied(found, settings), chosen, settle(found.options + chosen.options, settings))
     protect(chosen.model)
     changed = chosen.model.stat().st_mtime_ns if chosen.model.is_file() else None
-    return configured(_loaded_once(chosen.model, changed), settings)
+    # Ours come with the code that they were tested on, so their probes could show nothing.
+    return configured(_loaded_once(chosen.model, changed, probe=not registry.plugin_of(chosen).is_ours), settings)
 
 
 @lru_cache(maxsize=16)
-def _loaded_once(path: Path, changed: int | None) -> Model:
+def _loaded_once(path: Path, changed: int | None, probe: bool) -> Model:
     """A shipped model. It is loaded again only if its file has `changed`."""
-    return load_model(path)
+    with _explained(path):
+        return _open(path, {}, probe)
 
 
 def configured(model: Model, settings: Settings | None) -> Model:

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -14,9 +15,11 @@ import numpy as np
 
 from profiler.errors import ProfilerError, explained, listed
 from profiler.models.migrations import migrated
+from profiler.models.packing import packed, unpacked
 from profiler.plugins import registry
 from profiler.plugins.declarations import SavedClasses
 from profiler.plugins.options import resolve
+from profiler.support.arrays import Array
 from profiler.support.portable import Portable
 
 # A part that several loaded models hold is one object, so that what it works out for a batch serves them all.
@@ -30,6 +33,21 @@ def _declared() -> dict[str, str]:
 def _saved_name(kind: type[Portable]) -> str:
     names = [name for name, place in _declared().items() if place == f"{kind.__module__}:{kind.__qualname__}"]
     return f"{names[0]}/{kind.portable_version}" if names else kind.portable_name
+
+
+def _member(array: Array, members: dict[str, bytes]) -> dict[str, str]:
+    name, buffer = f"arrays/{len(members)}.npy", io.BytesIO()
+    np.save(buffer, array, allow_pickle=False)
+    members[name] = buffer.getvalue()
+    return {"array": name}
+
+
+def unpacked_bytes(value: Any) -> int:
+    """The size that the packed arrays in an encoded value have once they are opened."""
+    if isinstance(value, dict) and isinstance(value.get("dtype"), str) and "packed" in value:
+        return abs(math.prod(value["shape"])) * np.dtype(value["dtype"]).itemsize
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return sum(map(unpacked_bytes, inner))
 
 
 def encode(value: Any, members: dict[str, bytes]) -> Any:
@@ -46,10 +64,10 @@ def encode(value: Any, members: dict[str, bytes]) -> Any:
         names = value.__getstate__() if value.portable_fields is None else value.portable_fields
         return {"class": _saved_name(type(value)), "fields": {n: encode(getattr(value, n), members) for n in names}}
     if type(value) is np.ndarray and not value.dtype.hasobject:
-        name, buffer = f"arrays/{len(members)}.npy", io.BytesIO()
-        np.save(buffer, value, allow_pickle=False)
-        members[name] = buffer.getvalue()
-        return {"array": name}
+        if not (parts := packed(value)):
+            return _member(value, members)
+        rows, filled = (_member(part, members) for part in parts)
+        return {"packed": rows, "filled": filled, "shape": value.shape, "dtype": value.dtype.name}
     import skops.io
 
     name = f"skops/{len(members)}.skops"
@@ -79,6 +97,8 @@ class Decoder:
             return {key: self(item) for key, item in value["dict"].items()}
         if "array" in value:
             return np.load(io.BytesIO(self.archive.read(value["array"])), allow_pickle=False)
+        if "packed" in value:
+            return unpacked(self(value["packed"]), self(value["filled"]), value["shape"], value["dtype"])
         if "skops" in value:
             return self._from_skops(self.archive.read(value["skops"]))
         restored = migrated(self.restore, value["class"], self({"dict": value["fields"]}))

@@ -21,6 +21,7 @@ from profiler.plugins.validation import check_declarations, identity
 from profiler.support.protection import plugin_files
 
 Declared = TypeVar("Declared", bound=Declaration)
+DISTRIBUTION = "author-profiler"
 
 
 class _Hooks:
@@ -43,6 +44,11 @@ class Plugin:
     place: str
     declarations: tuple[Declaration, ...] = ()
     error: str | None = None
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether it is installed with the core."""
+        return self.origin.startswith(f"{DISTRIBUTION} ")
 
 
 _files: dict[Path, Plugin] = {}

@@ -4,7 +4,9 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby, islice
 
 import numpy as np
@@ -15,9 +17,10 @@ from profiler.corpus.corpus import Corpus
 from profiler.corpus.languages import ISO_CODES
 from profiler.corpus.posts import TEXT, posts_table
 from profiler.errors import ProfilerError
+from profiler.read import cdata
 from profiler.read.sources import Source
 from profiler.read.values import concatenated
-from profiler.support.arrays import offsets_of
+from profiler.support.arrays import Array, offsets_of, take_spans
 
 MOST_XML_BYTES = 16 * 2**20
 UNKNOWN_LANGUAGE = "und"
@@ -66,23 +69,33 @@ def _searchable(data: bytes) -> bytes:
     return re.sub(r"^<\?xml[^>]*>", "", data.decode(encoding, "replace")).encode()
 
 
-def parse_author(source: Source, parser: etree.XMLParser) -> etree._Element:
-    """The `author` element of a file. Raises `BadXml`."""
+def _xml(source: Source) -> bytes:
+    """A file's bytes, without masks. Raises `BadXml`."""
     try:
         data = source.read(MOST_XML_BYTES)
-        if not data.strip():
-            raise BadXml("the file is empty")
-        root = _parsed(_MASK.sub(lambda mask: _MASKS[mask[0]], _searchable(data)), parser)
-    except etree.XMLSyntaxError as error:
-        raise BadXml(f"malformed XML ({error.msg})") from None
     except OSError as error:
         raise BadXml(error.strerror or str(error)) from None
+    return _MASK.sub(lambda mask: _MASKS[mask[0]], _searchable(data))
+
+
+def _author(data: bytes, parser: etree.XMLParser) -> etree._Element:
+    if not data.strip():
+        raise BadXml("the file is empty")
+    try:
+        root = _parsed(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise BadXml(f"malformed XML ({error.msg})") from None
     dtd = root.getroottree().docinfo.internalDTD
     if dtd is not None and dtd.entities():
         raise BadXml("it declares XML entities, which are not expanded")
     if root.tag != "author":
         raise BadXml(f"its root element is <{root.tag}>, not <author>")
     return root
+
+
+def parse_author(source: Source, parser: etree.XMLParser) -> etree._Element:
+    """The `author` element of a file. Raises `BadXml`."""
+    return _author(_xml(source), parser)
 
 
 def xml_parser() -> etree.XMLParser:
@@ -166,28 +179,55 @@ def _texts(root: etree._Element) -> list[str]:
     return list(filter(None, texts))
 
 
-def read_authors(files: Sequence[AuthorFile]) -> Corpus:
-    """A corpus with every one of these authors. One whose file is bad has no posts, and a `reason`."""
-    parser = xml_parser()
-    texts: list[str] = []
-    reasons: list[str | None] = [None] * len(files)
+def _posts(files: Sequence[bytes]) -> tuple[pa.Array, Array, list[str | None], dict[int, BadXml]]:
+    """The texts in XML files, each file's number of them and its genre, and the faults of bad files by their number."""
+    parser, sections = xml_parser(), cdata.lifted(files)
+
+    @cache
+    def plain_posts(frame: bytes) -> int | None:
+        """How many posts a frame has, if each is one section as it stands."""
+        with suppress(BadXml):
+            texts = _texts(_author(cdata.restored(frame), parser))
+            return len(texts) if set(texts) == {cdata.PLACEHOLDER} else None
+        return None
+
+    starts, sizes = sections.offsets[:-1].copy(), np.diff(sections.offsets)
+    whole = [row for row, frame in enumerate(sections.frames) if plain_posts(frame) != sizes[row]]
     genres: list[str | None] = [None] * len(files)
-    sizes = np.zeros(len(files), np.int64)
-    for row, file in enumerate(files):
+    parsed, faults = list[str](), {}
+    for row in whole:
         try:
-            root = parse_author(file.source, parser)
+            root = _author(files[row], parser)
             genres[row], found = root.get("type"), _texts(root)
         except BadXml as error:
-            file.source.skip(0, str(error))
-            reasons[row] = f"unreadable: {error}"
-            continue
-        texts += found
-        sizes[row] = len(found)
+            faults[row], found = error, []
+        starts[row], sizes[row] = len(sections.texts) + len(parsed), len(found)
+        parsed += found
+    texts = sections.texts
+    if whole:
+        texts = pa.concat_arrays([texts, pa.array(parsed, TEXT)]).take(take_spans(starts, starts + sizes)[0])
+    return texts, sizes, genres, faults
+
+
+def read_authors(files: Sequence[AuthorFile]) -> Corpus:
+    """A corpus with every one of these authors. One whose file is bad has no posts, and a `reason`."""
+    contents, unopened = [b""] * len(files), {}
+    for row, file in enumerate(files):
+        try:
+            contents[row] = _xml(file.source)
+        except BadXml as error:
+            unopened[row] = error
+    texts, sizes, genres, faults = _posts(contents)
+    reasons: list[str | None] = [None] * len(files)
+    for row, fault in (faults | unopened).items():
+        files[row].source.skip(0, str(fault))
+        reasons[row] = f"unreadable: {fault}"
     ids, langs = pa.array([file.author_id for file in files], TEXT), pa.array([file.lang for file in files], TEXT)
     owners = np.repeat(np.arange(len(files)), sizes)
-    numbers = pa.array(np.arange(len(texts)) - offsets_of(sizes)[owners] + 1).cast(TEXT)
-    columns = {"author_id": ids.take(owners), "lang": langs.take(owners), "text": pa.array(texts, TEXT)}
-    columns["post_id"] = concatenated(columns["lang"], "/", columns["author_id"], "/", numbers)
+    numbers = pa.array(np.arange(1, sizes.max(initial=0) + 1)).cast(TEXT)
+    places = numbers.take(np.arange(len(texts)) - offsets_of(sizes)[owners])
+    columns = {"author_id": ids.take(owners), "lang": langs.take(owners), "text": texts}
+    columns["post_id"] = concatenated(concatenated(langs, "/", ids, "/").take(owners), places)
     authors = pa.table(
         {"author_id": ids, "lang": langs, "reason": pa.array(reasons, TEXT), "genre": pa.array(genres, TEXT)}
     ).to_pandas(use_threads=False)

@@ -111,7 +111,7 @@ class Source:
     def size(self) -> int:
         """Its size in bytes before any decompression of its own, or 0 if it is gone."""
         try:
-            return Path(self.path).stat().st_size if self._size is None else self._size
+            return os.path.getsize(self.path) if self._size is None else self._size  # noqa: PTH202 (pathlib is slow)
         except OSError:
             return 0
 

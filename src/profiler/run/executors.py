@@ -1,13 +1,11 @@
 """Where work runs: on threads, in copies of this process, or on a Dask cluster. All three have one interface."""
 
 import logging
-import multiprocessing
 import os
 import signal
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias, TypeVar
@@ -57,7 +55,10 @@ class Processes:
     def map(
         self, work: Work[Shared, Item, Result], shared: Shared, items: Iterable[Item], label: str
     ) -> Iterator[Result]:
-        waiting, fork = list(items), multiprocessing.get_context("fork")
+        from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        waiting, fork = list(items), get_context("fork")
         pool = ProcessPoolExecutor(self.jobs, fork, _start_process, (lambda number: work(shared, waiting[number]),))
         try:
             yield from progress(pool.map(_call_inherited, range(len(waiting))), label, len(waiting))
@@ -71,8 +72,10 @@ _inherited: list[Callable[[int], Any]] = []
 
 
 def _start_process(work: Callable[[int], Any]) -> None:
+    from multiprocessing import parent_process
+
     def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
+        if parent := parent_process():
             parent.join()
         os._exit(1)
 

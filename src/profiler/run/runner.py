@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -17,7 +16,7 @@ from profiler.read.inputs import Opened
 from profiler.run import choice
 from profiler.run.plan import plan_for
 from profiler.run.prediction import Job, Write, execute
-from profiler.write.pan import drafting, write_authors
+from profiler.write.pan import drafting
 from profiler.write.shared_task import writing_records
 
 
@@ -61,8 +60,8 @@ def _shared_output(opened: Opened, model: Model | None, folder: Path | None) -> 
         with writing_records(folder, model.task, opened.records.layout, opened.records.ids) as write:
             yield write
     else:
-        with drafting(folder, model.task, opened.path) as draft:
-            yield partial(write_authors, draft, model.task)
+        with drafting(folder, model.task, opened.path) as write:
+            yield write
 
 
 @contextmanager

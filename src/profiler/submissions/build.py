@@ -15,9 +15,10 @@ from profiler.errors import ProfilerError
 from profiler.models.archive import manifest_of, shipped_model
 from profiler.plugins import registry
 from profiler.plugins.declarations import Task
+from profiler.plugins.registry import DISTRIBUTION
 from profiler.plugins.task_files import is_task_file, task_from
 from profiler.read.shared_task import truth_fields
-from profiler.submissions.packages import DISTRIBUTION, own_wheel, pins
+from profiler.submissions.packages import own_wheel, pins
 from profiler.submissions.plan import HOME, MODEL, PLAN, TASK, Plan
 from profiler.submissions.sample import sample_files
 from profiler.support.files import remove, replacing, write_text
@@ -94,7 +95,7 @@ def _languages(plan: Plan, folder: Path, task: Task | None) -> list[str]:
         raise ProfilerError(f"The model {plan.model} is for {manifest['task']['name']}, and the task is {name}.")
     if task and task.declaration and task.pan != task_from(manifest["task"].get("declaration", task.declaration)).pan:
         raise ProfilerError(f"The layout in {plan.task} has changed since {plan.model} was trained. Train it again.")
-    own = [plugin.name for plugin in registry.plugins() if plugin.origin.startswith(f"{DISTRIBUTION} ")]
+    own = [plugin.name for plugin in registry.plugins() if plugin.is_ours]
     if manifest["system"]["plugin"] not in own and not plan.plugins:
         raise ProfilerError(f"The model needs the plugin '{manifest['system']['plugin']}'. List it under plugins.")
     return list(manifest["languages"])

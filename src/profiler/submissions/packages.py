@@ -14,7 +14,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-DISTRIBUTION = "author-profiler"
+from profiler.plugins.registry import DISTRIBUTION
 
 
 def own_wheel() -> tuple[str, bytes]:

@@ -46,7 +46,7 @@ def _llvm() -> Any:
 
 @cache
 def _processor() -> tuple[str, str, str]:
-    """LLVM's names for the platform, the processor and its features. As for numba, `NUMBA_CPU_NAME` may name another."""
+    """LLVM's names for the platform, processor and its features. As for numba, `NUMBA_CPU_NAME` may name another."""
     llvm, named = _llvm(), os.environ.get("NUMBA_CPU_NAME")
     features = "" if named else llvm.get_host_cpu_features().flatten()
     return llvm.get_process_triple(), named or llvm.get_host_cpu_name(), features

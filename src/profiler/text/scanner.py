@@ -243,11 +243,13 @@ def scan(
     cases: Array,
     gaps: Array,
     hashes: Array,
-) -> None:
-    """Fill `offsets` and the arrays after it, as `Tokens` describes them."""
+) -> bool:
+    """Fill `offsets` and the arrays after it, as `Tokens` describes them. False if they may be too short."""
     n = 0
     for text in range(len(text_offsets) - 1):
         i, stop, gap = text_offsets[text], text_offsets[text + 1], 1
+        if n + stop - i > len(starts):
+            return False
         while i < stop:
             first_class = classes[np.uint64(codes[np.uint64(i)])]
             # A presentation selector with nothing to modify is as invisible as a dangling joiner.
@@ -280,3 +282,4 @@ def scan(
             n += 1
             i, gap = end, 0
         offsets[text + 1] = n
+    return True

@@ -91,7 +91,8 @@ def tokenize(texts: Iterable[str]) -> Tokens:
         array = array.combine_chunks()
     codes, text_offsets = characters.decode(array)
     offsets = np.zeros(len(text_offsets), np.int64)
-    # Room for a token at every character. Pages that are never written take no memory.
-    columns = [np.empty(len(codes), dtype) for dtype in (np.int64, np.int64, np.uint8, np.uint8, np.uint8, np.uint64)]
-    scan(codes, text_offsets, characters.CLASSES, characters.FOLDED, offsets, *columns)
+    for room in (len(codes) // 3, len(codes)):  # The less is nearly always enough, and its memory can be reused.
+        columns = [np.empty(room, dtype) for dtype in (np.int64, np.int64, np.uint8, np.uint8, np.uint8, np.uint64)]
+        if scan(codes, text_offsets, characters.CLASSES, characters.FOLDED, offsets, *columns):
+            break
     return Tokens(codes, text_offsets, offsets, *(column[: offsets[-1]] for column in columns))

@@ -1,8 +1,9 @@
 """Write PAN output: `<lang>/<id>.xml` or `<id>.xml`, each one empty `author` element."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -19,8 +20,8 @@ GENRE = "(genre)"  # A column beside the predictions: what each author's input c
 _INPUT_ATTRIBUTE = "user.author-profiler.input"
 
 
-def write_authors(folder: Path, task: Task, predictions: pd.DataFrame) -> None:
-    """Write `<lang>/<id>.xml` for each row of a table that has every target, and `GENRE`."""
+def _write_authors(folder: Path, task: Task, key: bytes, predictions: pd.DataFrame) -> None:
+    """Write `<lang>/<id>.xml` for each row of a table that has every target, and `GENRE`. `key` names the input."""
     layout, mark = task.pan or PanFormat(), xml_mark(task.name)
     columns = {"id": predictions["author_id"].tolist(), "lang": predictions["lang"].tolist()}
     if layout.genres:
@@ -41,21 +42,22 @@ def write_authors(folder: Path, task: Task, predictions: pd.DataFrame) -> None:
             data = element + mark
             while data:  # A disk that is nearly full takes a part, and fails only at the rest.
                 data = data[os.write(file, data) :]
+            with suppress(AttributeError, OSError):  # Where there are no such attributes, a rerun deletes nothing.
+                os.setxattr(file, _INPUT_ATTRIBUTE, key)
         finally:
             os.close(file)
 
 
 @contextmanager
-def drafting(output: Path, task: Task, input: Path | None) -> Iterator[Path]:
-    """A hidden folder to write a run in. If the block ends well, its files move to `output`.
+def drafting(output: Path, task: Task, input: Path | None) -> Iterator[Callable[[pd.DataFrame], None]]:
+    """A function that writes predictions to a hidden folder. If the block ends well, the files move to `output`.
 
     Then predictions for authors who have left the input go, in the languages that it still has. Nothing else does.
     """
     flat, key = bool(task.pan and task.pan.flat), input_key(input).encode()
     with scratch(output) as draft:
-        yield draft
+        yield partial(_write_authors, draft, task, key)
         languages = [folder.name for folder in draft.iterdir()]
-        _tag(draft, key)
         places = _places(draft, output, flat)
         for place in filter(Path.is_file, places):
             check_writable(place)
@@ -85,13 +87,6 @@ def _places(draft: Path, output: Path, flat: bool) -> dict[Path, Path]:
             # One id can be an author in two languages.
             places[home / f"{file.stem}.{folder.name}.xml" if place in places else place] = file
     return places
-
-
-def _tag(draft: Path, key: bytes) -> None:
-    with suppress(AttributeError, OSError):  # Where there are no such attributes, a rerun deletes nothing.
-        for folder, _, names in os.walk(draft):
-            for name in names:
-                os.setxattr(f"{folder}/{name}", _INPUT_ATTRIBUTE, key)
 
 
 def _input_of(file: Path) -> bytes | None:
