@@ -8,25 +8,9 @@ from hypothesis import strategies as st
 
 from profiler.read import cdata, pan
 
-PIECES = [
-    "hi",
-    " ",
-    "é😀",
-    "\r\n",
-    "\r",
-    "\n",
-    "]]",
-    "]",
-    ">",
-    "&amp;",
-    "<b>",
-    "<![CDATA[",
-    "]]>",
-    "\x01",
-    "\0",
-    "\uffff",
-]
-TEXTS = st.lists(st.sampled_from(PIECES[:12]) | st.sampled_from(PIECES), max_size=3).map("".join)
+SOUND = ["hi", " ", "é😀", "\r\n", "\r", "\n", "]]", "]", ">", "&amp;", "<b>", "<![CDATA["]
+PIECES = [*SOUND, "]]>", "\x01", "\0", "\uffff"]
+TEXTS = st.lists(st.sampled_from(SOUND) | st.sampled_from(PIECES), max_size=3).map("".join)
 PLAIN = "<document><![CDATA[{}]]></document>"
 FORMS = [
     "<document>{}</document>",

@@ -122,7 +122,8 @@ class HashedNgrams(Portable, version=1, fields="blocks bits min_df idf_ spelling
     def scores(self, examples: Examples | Documents, models: Sequence[Linear]) -> Array:
         """The summed outputs of a linear model for each block, which needs no matrix."""
         blocks = zip(self._counts(examples), self.idf_, self._blocks(), models, strict=True)
-        return sum(counts.scores(idf, block.weight, model.weights) + model.bias for counts, idf, block, model in blocks)
+        each = [counts.scores(idf, block.weight, model.weights) + model.bias for counts, idf, block, model in blocks]
+        return np.sum(each, axis=0)
 
     def credit_words(self, documents: Documents, weights: Array) -> pd.DataFrame:
         """What each word adds to a linear score, from the blocks that count single words or stems.

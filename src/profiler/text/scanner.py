@@ -5,6 +5,7 @@ hot loops, which spares numba's check for negative ones.
 """
 
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
@@ -66,7 +67,7 @@ AT, HASH, DOT, COMMA, COLON, SLASH, DASH, UNDERSCORE, APOSTROPHE, OPEN, CLOSE = 
 HTTP, HTTPS, SCHEME_END, WWW = map(_packed, ["http", "https", "://", "www."])
 COM, ORG, NET, GOV, EDU, SOCIAL = map(_packed, ["com", "org", "net", "gov", "edu", "social"])
 FNV_START, FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
-Spelling = tuple[np.uint64, int, int, int, int]  # A hash, upper and lower case letters, the last one, its repeats.
+Spelling = tuple[Any, ...]  # A hash, upper and lower case letters, the last one, its repeats.
 _UNSPELLED = FNV_START, 0, 0, 0, 0
 LONGEST_HOST = 253
 LONGEST_EMOTICON = 5
