@@ -5,7 +5,9 @@ import pytest
 import invented
 import profiler
 from conftest import rows_of
+from profiler_values.retweet import pairs
 from profiler_values.retweet.emotions import NAMES
+from profiler_values.retweet.network import Network
 
 POSTS = invented.network()
 SYSTEMS = ["habits", "past-rate", "kakar-values", "kakar-emotion", "kakar-topic-emotion", "kakar-interest"]
@@ -16,6 +18,11 @@ def dump(*rows):
     times = pd.date_range("2024-01-01", periods=len(rows), freq="h", tz="UTC")
     table = pd.DataFrame(rows, columns=["user", "text", "repost_of_id"]).assign(created_at=times, lang="en")
     return table.assign(post_id="p" + table.index.astype(str), repost_of_id="p" + table["repost_of_id"])
+
+
+def drawn(posts, candidates, least=-1, **more):
+    table = pairs.pairs(profiler.read(posts), candidates, least, **more)
+    return " ".join(table["author_id"] + table["post_id"].str[1:] + table["retweet"])
 
 
 def features(model, posts):
@@ -50,16 +57,55 @@ def test_candidates_come_from_before_the_post_and_self_reposts_are_dropped():
         ("ann", "three", None), ("bob", "four", None), ("fay", "four", "5"),
         ("bob", "five", None), ("fay", "five", "7"),
     )  # fmt: skip
-    from profiler_values.retweet.pairs import pairs
+    assert drawn(posts, "reposted", 1) == "fay4no fay7yes"
+    assert drawn(posts, "reposted", 2) == "fay7yes"
+    assert drawn(posts, "reposted", 1, as_of=posts["created_at"][8].timestamp()) == "fay4no fay7no"
+    assert drawn(posts, "paper", 1) == "fay0yes fay1no fay4no fay5yes fay7yes"
 
-    def drawn(candidates, least=1, source=posts, **more):
-        table = pairs(profiler.read(source), candidates, least, **more)
-        return " ".join(table["author_id"] + table["post_id"].str[1:] + table["retweet"])
 
-    assert drawn("reposted") == "fay4no fay7yes"
-    assert drawn("reposted", 2) == "fay7yes"
-    assert drawn("reposted", as_of=posts["created_at"][8].timestamp()) == "fay4no fay7no"
-    assert drawn("paper") == "fay0yes fay1no fay4no fay5yes fay7yes"
+def test_likely_candidates_reposted_the_author_are_mentioned_or_repost_often(monkeypatch):
+    posts = dump(
+        ("ann", "one", None), ("bob", "two @fay @gus", None), ("fay", "one", "0"), ("gus", "one", "0"),
+        ("ann", "three", None), ("fay", "three", "4"),
+        ("bob", "four @gus @bob @nobody", None), ("cat", "five", None), ("cat", "six", None), ("fay", "six", "8"),
+        ("dan", "seven", None),
+    ).rename(columns={"user": "handle"})  # fmt: skip
+    assert drawn(posts, "likely") == "fay4yes gus4no fay6no gus6no fay7no fay8yes fay10no"
+    assert drawn(posts, "likely", 3) == "fay10no"
+    monkeypatch.setattr(pairs, "POSTS_PER_REPOST", 2)
+    assert drawn(posts, "likely") == "fay4yes gus4no fay6no gus6no"
+    monkeypatch.setattr(pairs, "MOST_PAIRS", 3)
+    with pytest.raises(profiler.ProfilerError, match="the limit is 3"):
+        drawn(posts, "likely")
+
+
+def test_an_account_that_reposts_one_hashtag_is_found_for_a_new_author():
+    roots = POSTS[POSTS["repost_of_id"].isna()]
+    tagged = roots[roots["text"].str.endswith("#law")]
+    later = tagged["created_at"] + pd.Timedelta(minutes=1)
+    bot = tagged.assign(handle="bot", post_id=tagged["post_id"] + "b", repost_of_id=tagged["post_id"], created_at=later)
+    posts = pd.concat([POSTS, bot])
+    drafts = pd.DataFrame({"handle": "new", "text": ["un mot #law", "un mot #art"]})
+    model = profiler.train(posts, task="retweet")
+    found = profiler.run(profiler.Input(drafts, history=posts), model=model)["retweet"].query("author_id == 'bot'")
+    assert found["rank"].iloc[0] == 1 and found["retweet:yes"].iloc[0] > 5 * found["retweet:yes"].iloc[1]
+
+
+def test_the_prior_serves_a_stream_with_few_reposts():
+    settings = {"test_share": 0.9}
+    ours, baseline = profiler.compare(
+        POSTS, task="retweet", system=["habits", "past-rate"], settings=settings, intervals=False
+    )
+    assert ours.system == "habits" and ours.scores["auc"] > baseline.scores["auc"]
+
+
+def test_the_network_recovers_known_chances_of_a_rare_outcome():
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(50_000, 3)).astype(np.float32)
+    chances = profiler.sigmoid(1.5 * rows[:, 0] + np.abs(rows[:, 1]) - 6)
+    flags = random.random(len(rows)) < chances
+    found = profiler.sigmoid(Network.untrained(rows, flags, 16).trained(rows, flags, 2000, 1.0)(rows))
+    assert found.mean() == pytest.approx(chances.mean(), rel=0.1) and np.corrcoef(found, chances)[0, 1] > 0.97
 
 
 def test_followed_accounts_can_be_the_candidates(cli, write, tmp_path):

@@ -12,6 +12,7 @@ _AT_THRESHOLD = (
     of_label("f1", "retweet", "yes"),
     accuracy("retweet", name="accuracy"),
 )
+_CANDIDATES = ("likely", "reposted", "followed", "paper")
 RETWEET = Task(
     "retweet",
     "pair",
@@ -30,8 +31,8 @@ RETWEET = Task(
     min_tokens=0,
     any_language=True,
     options=(
-        Option("candidates", "reposted", "Whose posts an account is paired with.", ("reposted", "followed", "paper")),
-        Option("min_reposts", 5, "The reposts that an account must have made to be a candidate."),
+        Option("candidates", "likely", "Which accounts a post is paired with.", _CANDIDATES),
+        Option("min_reposts", -1, "The reposts that a candidate must have made. -1 means 5, but 0 for `likely`."),
         Option("split", "time", "Test on the latest root posts, or as the paper does at random.", ("time", "random")),
         Option("test_share", 0.3, "The share that is tested."),
     ),
@@ -62,9 +63,9 @@ DECLARATIONS = (
     System(
         "habits",
         f"{__name__}.habits:Habits",
-        f"{__name__}.classifiers:Boosted",
+        f"{__name__}.classifiers:FineTuned",
         task=RETWEET.name,
-        description="The default: boosted trees on history, recency, mentions and content",
+        description="The default: a pretrained network on history, recency, mentions and wording",
     ),
     System(
         "past-rate",

@@ -1,15 +1,17 @@
 """The classifiers of `retweet`: the paper's four, the default's, and the baseline's."""
 
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import logit
 
 from profiler import Array, Frozen, Portable, ProfilerError, best_threshold, sigmoid
 from profiler_values import PAPERS
+from profiler_values.retweet.network import Network
 
 SMOTE_NEIGHBOURS = 5
-NEGATIVES = 15  # The most that the default trains on for each positive.
+PRIOR = Path(__file__).with_name("prior.npz")
+PRIOR_STRENGTH = 400.0
 
 
 class Thresholded(Portable, version=1, fields="threshold_"):
@@ -100,33 +102,12 @@ class PaperClassifier(Thresholded, version=1, fields="fitted_"):
         return self.fitted_(features)[:, 1]
 
 
-class Boosted(Thresholded, version=1, fields="offset_ models_ trust_"):
-    """Boosted trees beside a logistic model, which counts for more the fewer reposts there are to learn from."""
+class FineTuned(Thresholded, version=1, fields="network_"):
+    """A network that was trained on other streams, and moves from there as far as this one's reposts warrant."""
 
     def _learn(self, features: Array, flags: Array) -> None:
-        from sklearn.ensemble import HistGradientBoostingClassifier
-        from sklearn.linear_model import LogisticRegression
-        from sklearn.pipeline import make_pipeline
-        from sklearn.preprocessing import StandardScaler
-
-        # Of many negatives a sample teaches as much. An offset keeps the probabilities true.
-        kept = min(1.0, NEGATIVES * flags.sum() / (~flags).sum())
-        rows = flags | (np.random.default_rng(0).random(len(flags)) < kept)
-        features, flags, self.offset_ = features[rows].astype(float), flags[rows], float(np.log(kept))
-        trees = HistGradientBoostingClassifier(
-            learning_rate=0.04,
-            max_iter=250,
-            max_leaf_nodes=int(np.clip(flags.sum() // 100, 4, 24)),
-            min_samples_leaf=30,
-            l2_regularization=10,
-            max_features=0.25,
-            early_stopping=False,
-            random_state=0,
-        )
-        linear = make_pipeline(StandardScaler(with_mean=False), LogisticRegression(C=0.01, solver="newton-cholesky"))
-        self.models_ = [Frozen(model.fit(features, flags)) for model in (trees, linear)]
-        self.trust_ = float(0.3 + 0.5 * flags.sum() / (flags.sum() + 500))
+        steps = int(np.clip(flags.sum() // 3, 400, 3000))
+        self.network_ = Network.read(PRIOR).trained(features, flags, steps, PRIOR_STRENGTH)
 
     def _chances(self, features: Array) -> Array:
-        trees, linear = (logit(model(features)[:, 1].clip(1e-9, 1 - 1e-9)) for model in self.models_)
-        return sigmoid(self.trust_ * trees + (1 - self.trust_) * linear + self.offset_)
+        return sigmoid(self.network_(features))

@@ -1,77 +1,57 @@
 """The features of the default system and of the baseline: who reposts whom, how lately, and what they post about."""
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-import profiler
 from profiler import DAY, HOUR, Array, Documents, Events, Examples, History, Kind, Portable, Stream, owners_of
 from profiler_values.retweet.interests import (
-    columns_of,
-    cosine,
+    Named,
     familiar,
-    hashtags,
-    links,
+    handle_columns,
+    has,
     mentions,
+    mentions_in_body,
     of_posts,
-    profile,
     uses,
 )
-from profiler_values.retweet.kakar import ValueModel
-from profiler_values.retweet.pairs import reposts_of_others
+from profiler_values.retweet.reposts import all_roots, linked_reposts_by, reposts_by, root_times, roots_by_author
+from profiler_values.retweet.wording import favourite_marks, rare_words
 
 LONG_AGO = 90 * DAY
-MEANING_AXES = 12
-Named = Iterator[tuple[str, Array]]
+LINE_BREAK = 2  # Among the tokeniser's gaps.
 _PLAIN_NAMES = {
-    "how often the account reposts this author": "(rate|share|reposts)_.*",
-    "how lately the account reposted this author": "since_pair.*|took_last_post",
+    "how often the account reposts this author": "past_rate|(rate|share|reposts)_.*",
+    "how lately the account reposted this author": "since_pair.*|took_last_post|missed",
     "how much the author posts": "roots_.*|since_root",
-    "how much the account reposts": "made_.*|reposting|since_made|since_post",
+    "how much the account reposts": "(made|taken)_.*|reposting|since_made|since_post",
     "how much the author is reposted": "popularity_.*|since_received|followers",
     "the author reposts the account": "returned",
     "the account's usual hours": "usual_hour",
-    "the post mentions the account": "mentioned|answers_mentions",
+    "the post mentions the account": "mentioned|mentioned_in_body|answers_mentions",
     "they have mentioned each other": "mentioned_by_author|mentions_author",
     "hashtags, mentions and links that the account has used": "familiar_.*|reposted_.*",
-    "the account's interest in the topic": "interest.*|alike",
+    "the account's interest in the topic": "rare_words.*|interest.*|alike",
+    "the account's favourite hashtag": "favourite_hashtags_.*",
+    "the account's favourite mention": "favourite_mentions_.*",
     "the post's topic": "meaning_.*",
     "the post's form": "form_.*",
     "shared values": "values",
 }
 
 
-def _roots(stream: Stream) -> Events:
-    return Events(stream.authors, np.where(stream.is_repost, np.nan, stream.times))
-
-
-def _reposts_by(stream: Stream, whom: str) -> Events:
-    reposts = stream.shared(reposts_of_others)
-    return Events(reposts[whom].to_numpy(), reposts["time"].to_numpy())
-
-
 def _reposts_of_mentions(stream: Stream) -> Events:
     """An account's reposts of posts that mention it."""
     matrix = stream.shared(of_posts, mentions)
     rows = owners_of(matrix.indptr)
-    rows = rows[stream.is_repost[rows] & (matrix.indices == stream.shared(_handles)[stream.authors[rows]])]
+    rows = rows[stream.is_repost[rows] & (matrix.indices == stream.shared(handle_columns)[stream.authors[rows]])]
     return Events(stream.authors[rows], stream.times[rows])
 
 
 def _mentioned(stream: Stream) -> Events:
     matrix = stream.shared(of_posts, mentions)
-    return Events(matrix.indices, np.where(stream.is_repost, np.nan, stream.times)[owners_of(matrix.indptr)])
-
-
-def _handles(stream: Stream) -> Array:
-    """For each account, the column in `mentions` of the first handle that it had."""
-    first = stream.posts["handle"].dropna().groupby(stream.authors[stream.posts["handle"].notna()]).first()
-    tokens = profiler.tokenize("@" + first.str.lstrip("@"))
-    columns = np.full(len(stream.accounts), -1)
-    columns[first.index] = columns_of(tokens.hashes[tokens.offsets[:-1]])
-    return columns
+    return Events(matrix.indices, root_times(stream)[owners_of(matrix.indptr)])
 
 
 def _hours(stream: Stream) -> Events:
@@ -86,14 +66,17 @@ def _form(posts: Documents) -> Array:
     first = posts.at(kinds, 0)
     counts = [posts.count(kinds == kind) for kind in (Kind.MENTION, Kind.HASHTAG, Kind.LINK, Kind.EMOJI, Kind.NUMBER)]
     replies = [posts.column(name).notna() for name in ("reply_to_id", "quote_of_id")]
-    return np.column_stack([*np.log1p([length, *counts]), first == Kind.MENTION, first == Kind.WORD, *replies])
+    columns = [*np.log1p([length, *counts]), first == Kind.MENTION, first == Kind.WORD, *replies]
+    ends_with_two_links = (posts.at(kinds, -1) == Kind.LINK) & (posts.at(kinds, -2) == Kind.LINK)
+    return np.column_stack([*columns, ends_with_two_links, np.log1p(posts.count(posts.tokens.gaps == LINE_BREAK))])
 
 
-def _rates(history: History) -> Named:
+def rates(history: History) -> Named:
+    """How much and how lately the account has reposted the author and others, and the author has been reposted."""
     stream = history.stream
-    pair, written = history.reposts(), history.before(stream.shared(_roots), history.authors)
-    made = history.before(stream.shared(_reposts_by, "account"), history.accounts)
-    received = history.before(stream.shared(_reposts_by, "author"), history.authors)
+    pair, written = history.reposts(), history.before(stream.shared(roots_by_author), history.authors)
+    made = history.before(stream.shared(reposts_by, "account"), history.accounts)
+    received = history.before(stream.shared(reposts_by, "author"), history.authors)
     posts = history.posts()
     for name, half_life in (("ever", np.inf), ("week", 5 * DAY), ("day", 12 * HOUR)):
         reposts, roots = pair.total(half_life), written.total(half_life)
@@ -115,11 +98,11 @@ def _rates(history: History) -> Named:
     yield "followers", np.log1p(stream.posts["followers"].take(history.rows).to_numpy(float, na_value=0))
 
 
-def _mentions(history: History) -> Named:
-    stream, handles = history.stream, history.stream.shared(_handles)
-    matrix, handle = stream.shared(of_posts, mentions)[history.rows], handles[history.accounts]
-    pairs = owners_of(matrix.indptr)
-    named = np.bincount(pairs, matrix.indices == handle[pairs], len(handle)) > 0
+def mentioning(history: History) -> Named:
+    """Whether the post mentions the account, how it takes that, and how often the two have mentioned each other."""
+    stream, handles = history.stream, history.stream.shared(handle_columns)
+    handle = handles[history.accounts]
+    named = has(history, mentions, handle)
     answered = history.before(stream.shared(_reposts_of_mentions), history.accounts).count()
     yield "mentioned", named
     yield "answers_mentions", named * (answered + 0.5) / (history.before(stream.shared(_mentioned), handle).count() + 2)
@@ -127,43 +110,48 @@ def _mentions(history: History) -> Named:
     yield "mentions_author", np.log1p(uses(history, mentions, handles[history.authors], history.accounts).count())
 
 
-def _content(history: History) -> Named:
-    for describe in (hashtags, mentions, links):
-        yield f"familiar_{describe.__name__}", np.log1p(familiar(history, describe))
-    for describe in (hashtags, mentions):
-        yield f"reposted_{describe.__name__}", np.log1p(familiar(history, describe, only_reposts=True))
-    meaning, past = profile(history, profiler.meanings)
-    authors = profile(History(history.stream, history.rows, history.authors), profiler.meanings)[1].total()
-    interests, usual = past.total(), cosine(meaning, authors)
-    yield "interest", cosine(meaning, interests)
-    yield "interest_lately", cosine(meaning, past.total(DAY))
-    yield "interest_beyond_author", cosine(meaning, interests) - usual
-    yield "alike", cosine(authors, interests)
-    for name, block in (
-        ("meaning", meaning[:, :MEANING_AXES]),
-        ("form", history.stream.shared(of_posts, _form)[history.rows]),
-    ):
-        yield from ((f"{name}_{i}", column) for i, column in enumerate(block.T))
+def form(history: History) -> Named:
+    """The post's length, its counts of each kind of token, how it starts and ends, and its lines."""
+    return ((f"form_{i}", column) for i, column in enumerate(history.stream.shared(of_posts, _form)[history.rows].T))
 
 
-def _named(history: History) -> Named:
-    return (each for part in (_rates, _mentions, _content) for each in part(history))
+def _past_rate(history: History) -> Array:
+    written = history.before(history.stream.shared(roots_by_author), history.authors).count()
+    return (history.reposts().count() / (written + 1)).clip(0, 1)
 
 
-class Habits(Portable, version=1, fields="values"):
-    """Counts are logarithms, which suits the linear half of the classifier."""
+def _uptake(history: History) -> Named:
+    """What share of the author's posts, and of everyone's, the account has reposted."""
+    stream = history.stream
+    roots, last_repost = stream.shared(roots_by_author), history.moments - history.reposts().age(np.inf)
+    written, written_by_then = history.before(roots, history.authors), roots.before(history.authors, last_repost)
+    yield "past_rate", _past_rate(history)
+    yield "missed", np.log1p(written.count() - written_by_then.count())
+    taken = history.before(stream.shared(linked_reposts_by), history.accounts)
+    offered = history.before(stream.shared(all_roots), 0 * history.rows)
+    for name, half_life in (("ever", np.inf), ("day", 12 * HOUR), ("hour", HOUR)):
+        yield f"taken_{name}", np.log((taken.total(half_life) + 0.1) / (offered.total(half_life) + 5))
 
-    def __init__(self) -> None:
-        self.values = ValueModel()
+
+class Habits(Portable, version=1, fields=""):
+    """Numbers that mean the same in any stream and language. The prior and saved models rely on their order."""
+
+    def named(self, history: History) -> Named:
+        """Each feature's name and values."""
+        for part in (rates, _uptake, mentioning, form, favourite_marks, rare_words):
+            yield from part(history)
+        handles = history.stream.shared(handle_columns)
+        yield "mentioned_in_body", has(history, mentions_in_body, handles[history.accounts])
+        yield "familiar_mentions", np.log1p(familiar(history, mentions))
 
     def transform(self, examples: Examples) -> Array:
         """A row for each pair."""
-        return np.vstack([self._rows(examples.take(rows).history) for rows in examples.batches()])
+        batches = (self.named(examples.take(rows).history) for rows in examples.batches())
+        return np.vstack([np.array([column for _, column in batch], np.float32).T for batch in batches])
 
     def numbers(self, examples: Examples, features: Array) -> pd.DataFrame:
         """The features under plain names, for explanations."""
-        columns = [name for name, _ in _named(examples.take(np.arange(1)).history)]
-        columns += ["values"] * (features.shape[1] - len(columns))
+        columns = [name for name, _ in self.named(examples.take(np.arange(1)).history)]
         names = [next(name for name, match in _PLAIN_NAMES.items() if re.fullmatch(match, each)) for each in columns]
         return pd.DataFrame(features, columns=names, copy=False)
 
@@ -171,16 +159,10 @@ class Habits(Portable, version=1, fields="values"):
         """The features are the numbers themselves."""
         return values
 
-    def _rows(self, history: History) -> Array:
-        named = [column for _, column in _named(history)]
-        return np.column_stack([*named, self.values.columns(history)]).astype(np.float32)
-
 
 class PastRate(Portable, version=1, fields=""):
     """The account's reposts of the author, over the author's root posts and one more."""
 
     def transform(self, examples: Examples) -> Array:
         """A row for each pair."""
-        history = examples.history
-        written = history.before(history.stream.shared(_roots), history.authors).count()
-        return (history.reposts().count() / (written + 1)).clip(0, 1)[:, None]
+        return _past_rate(examples.history)[:, None]

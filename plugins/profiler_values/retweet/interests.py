@@ -1,13 +1,15 @@
 """What an account's earlier posts and reposts have in common with a post."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from profiler import Array, Documents, Events, History, Kind, Past, Stream, owners_of, take_spans
+from profiler import Array, Documents, Events, History, Kind, Past, Stream, owners_of, take_spans, tokenize
+
+Named = Iterator[tuple[str, Array]]  # Features: each one's name, and its value for each pair.
 
 
 def of_posts(stream: Stream, describe: Callable[[Documents], Any]) -> Any:
@@ -47,6 +49,35 @@ def mentions(posts: Documents) -> csr_array:
     return marks(posts, Kind.MENTION)
 
 
+def _flags(posts: Documents, chosen: Array) -> csr_array:
+    """Each post's tokens that a mask over `posts.positions()` chooses."""
+    positions, offsets = posts.positions()
+    return hashed(posts.tokens.hashes[positions[chosen]], np.append(0, np.cumsum(chosen))[offsets])
+
+
+def words(posts: Documents) -> csr_array:
+    """Each post's words and hashtags."""
+    kinds = posts.tokens.kinds[posts.positions()[0]]
+    return _flags(posts, (kinds == Kind.WORD) | (kinds == Kind.HASHTAG))
+
+
+def mentions_in_body(posts: Documents) -> csr_array:
+    """Each post's mentions, without those that it starts with, as a reply does."""
+    positions, offsets = posts.positions()
+    is_mention = posts.tokens.kinds[positions] == Kind.MENTION
+    others_before = np.append(0, np.cumsum(~is_mention))
+    return _flags(posts, is_mention & (others_before[:-1] > others_before[offsets][owners_of(offsets)]))
+
+
+def handle_columns(stream: Stream) -> Array:
+    """For each account, the column in `mentions` of the first handle that it had."""
+    first = stream.posts["handle"].dropna().groupby(stream.authors[stream.posts["handle"].notna()]).first()
+    tokens = tokenize("@" + first.str.lstrip("@"))
+    columns = np.full(len(stream.accounts), -1)
+    columns[first.index] = columns_of(tokens.hashes[tokens.offsets[:-1]])
+    return columns
+
+
 def links(posts: Documents) -> csr_array:
     """Each post's links, as they are written. The tokeniser hashes them all alike."""
     tokens, (positions, offsets) = posts.tokens, posts.positions()
@@ -67,14 +98,26 @@ def uses(history: History, describe: Callable[[Documents], csr_array], columns: 
     return history.before(history.stream.shared(_uses, describe, False), history.stream.pairs(accounts, columns))
 
 
+def has(history: History, describe: Callable[[Documents], csr_array], columns: Array) -> Array:
+    """For each pair, whether the post has this hashtag or mention."""
+    matrix = history.stream.shared(of_posts, describe)[history.rows]
+    pairs = owners_of(matrix.indptr)
+    return np.bincount(pairs, matrix.indices == columns[pairs], len(columns)) > 0
+
+
+def past_uses(
+    history: History, describe: Callable[[Documents], csr_array], matrix: csr_array, only_reposts: bool = False
+) -> tuple[Array, Array]:
+    """For each entry of a matrix with a row for each pair: that pair, and how often its account had used the column."""
+    stream, pairs = history.stream, owners_of(matrix.indptr)
+    events = stream.shared(_uses, describe, only_reposts)
+    return pairs, events.before(stream.pairs(history.accounts[pairs], matrix.indices), history.moments[pairs]).count()
+
+
 def familiar(history: History, describe: Callable[[Documents], csr_array], only_reposts: bool = False) -> Array:
     """For each pair, how often the account had posted or reposted the post's hashtags, mentions or links."""
-    stream = history.stream
-    matrix = stream.shared(of_posts, describe)[history.rows]
-    pairs = owners_of(matrix.indptr)
-    events = stream.shared(_uses, describe, only_reposts)
-    counts = events.before(stream.pairs(history.accounts[pairs], matrix.indices), history.moments[pairs]).count()
-    return np.bincount(pairs, counts, len(history.rows))
+    matrix = history.stream.shared(of_posts, describe)[history.rows]
+    return np.bincount(*past_uses(history, describe, matrix, only_reposts), len(history.rows))
 
 
 def _sums(stream: Stream, describe: Callable[[Documents], Array]) -> Events:

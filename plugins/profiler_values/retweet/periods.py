@@ -28,7 +28,7 @@ class Periods:
         import numpy as np
         import pandas as pd
 
-        from profiler_values.retweet.pairs import linked_reposts
+        from profiler_values.retweet.reposts import linked_reposts
 
         if not 0 < self.test_share < 1:
             raise ProfilerError(f"test_share must be between 0 and 1, not {self.test_share}.")
