@@ -9,7 +9,7 @@ import pandas as pd
 import profiler
 from profiler_cascade.network import network
 from profiler_cascade.sizes import Sizing
-from profiler_cascade.standing import standing
+from profiler_cascade.standing import in_context
 
 POSTS_EACH, FOLLOWS_EACH, REPOSTS, WORDS = 50, 40, 0.4, 25
 
@@ -48,7 +48,7 @@ parser.add_argument("--posts", type=int, nargs="+", default=[10_000, 250_000, 50
 for size in parser.parse_args().posts:
     posts, follows = invented(size)
     took = {}
-    for features in (network, standing):
+    for features in (network, in_context):
         start = time.perf_counter()
         features(profiler.Stream(posts, None, follows), Sizing("events"))
         took[features.__name__] = f"{time.perf_counter() - start:.1f} s"

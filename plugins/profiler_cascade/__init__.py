@@ -1,4 +1,4 @@
-"""How far a post will spread, predicted when it is posted, after Daróczy et al. (2015)."""
+"""How far a post will spread, predicted when it is posted or minutes later, after Daróczy et al. (2015)."""
 
 from collections.abc import Iterable
 
@@ -11,11 +11,12 @@ SIZING = (
     Option("sizes", "auto", "Count repost events, or take the platform's counts.", ("auto", "events", "counts")),
     Option("lag", 2.0, "The days after which a platform's count is known, and a cascade is taken to be grown."),
     Option("edges", "virtual", "Join loose parts to the root, or keep its component only.", ("virtual", "component")),
-    Option("growth", "linear", "How training extrapolates a young cascade.", ("linear", "none")),
+    Option("growth", "curve", "How training extrapolates a young cascade.", ("curve", "linear", "none")),
     Option("graph", True, "Use the follow graph, if there is one."),
     Option("followers", True, "Use follower counts, if there are any."),
 )
 _END = Option("end", "", "The last day to test.")
+_OBSERVE = Option("observe", 0.0, "Predict this many minutes after a post, knowing its reposts until then.")
 _LIWC = Option("liwc", "", "Your LIWC dictionary, in place of Empath's categories.")
 
 CASCADE = Task(
@@ -28,14 +29,14 @@ CASCADE = Task(
     min_tokens=0,
     any_language=True,
     general_systems=False,
-    options=(*SIZING, _END),
+    options=(*SIZING, _OBSERVE, _END),
     description="How many reposts a post will get, and whether that is low, medium or high",
 )
 DECLARATIONS = (
     CASCADE,
     System(
         "standing",
-        f"{__name__}.standing:Standing",
+        f"{__name__}.features:Standing",
         f"{__name__}.size_distribution:SizeDistribution",
         task=CASCADE.name,
         joint=True,
@@ -44,11 +45,19 @@ DECLARATIONS = (
     ),
     System(
         "author-mean",
-        f"{__name__}.standing:AuthorMean",
+        f"{__name__}.features:AuthorMean",
         f"{__name__}.size_distribution:AroundAuthorMean",
         task=CASCADE.name,
         joint=True,
         description="The author's past mean, of the logarithm of the size",
+    ),
+    System(
+        "log-linear",
+        f"{__name__}.features:Reach",
+        f"{__name__}.size_distribution:LogLinear",
+        task=CASCADE.name,
+        joint=True,
+        description="A straight line in the logarithms of the followers, and of the reposts seen with observe",
     ),
     System(
         "daroczy",
@@ -94,11 +103,13 @@ DECLARATIONS = (
 SAVED = profiler.SavedClasses(
     __name__,
     {
-        "cascade.author-mean": "standing:AuthorMean",
+        "cascade.author-mean": "features:AuthorMean",
         "cascade.content": "content:Content",
         "cascade.daroczy": "daroczy:Daroczy",
+        "cascade.log-linear": "size_distribution:LogLinear",
+        "cascade.log-linear-features": "features:Reach",
         "cascade.reach": "size_distribution:SizeDistribution",
-        "cascade.standing": "standing:Standing",
+        "cascade.standing": "features:Standing",
         "cascade.unadjusted": "size_distribution:AroundAuthorMean",
     },
 )

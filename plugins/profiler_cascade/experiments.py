@@ -57,7 +57,7 @@ def experiments(
     if not all(days.strip().isdecimal() for days in windows.split(",")):
         raise ProfilerError(f"The windows are whole days separated by commas, such as 3,7. They cannot be '{windows}'.")
     sizing, start = Sizing.of(settings), start or last_days(corpus, 7)
-    settings = {option.name: settings[option.name] for option in CASCADE.options}
+    settings = {option.name: settings[option.name] for option in CASCADE.options if option.name in settings}
     trials = {
         "ablation": {name: (features, PAPER_WINDOW, False) for name, features in ABLATION.items()},
         "windows": {f"{int(days)} days": (ALL, int(days), False) for days in windows.split(",")},

@@ -17,14 +17,14 @@ def followees(stream: Stream, graph: bool) -> csr_array:
 def rebuilt(stream: Stream, graph: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The reposts in cascades, and every edge along which one could have come.
 
-    Reposts have `root`, `account`, `time`, `depth` (the fewest steps from the root), `virtual` (it follows nobody
-    before it, so it is joined to the root) and `connected` (real edges lead to it from the root). Edges have
-    `source`, an account, and `repost`, a row of the first table.
+    Reposts have `row` and `root` in the stream, `account`, `time`, `depth` (the fewest steps from the root), `virtual`
+    (it follows nobody before it, so it is joined to the root) and `connected` (real edges lead to it from the root).
+    Edges have `source`, an account, and `repost`, a row of the first table.
     """
     rows = np.flatnonzero((stream.originals >= 0) & ~np.isnan(stream.times))
     roots = stream.originals[rows]
     times = np.maximum(stream.times[rows], stream.times[roots])
-    reposts = pd.DataFrame({"root": roots, "account": stream.authors[rows], "time": times})
+    reposts = pd.DataFrame({"row": rows, "root": roots, "account": stream.authors[rows], "time": times})
     reposts = reposts[reposts["account"] != stream.authors[roots]].dropna().drop_duplicates(["root", "account"])
     reposts = reposts.sort_values("root", kind="stable", ignore_index=True)
     follows, size = stream.shared(followees, graph), len(reposts)

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,18 +11,20 @@ from scipy.special import ndtr, ndtri
 
 import profiler
 from profiler import DAY, Array, Frozen, Linear, Portable, scored
+from profiler_cascade.features import PostFeatures
 from profiler_cascade.metrics import SIZES
 from profiler_cascade.sizes import cuts_of, training_window
-from profiler_cascade.standing import PostFeatures, training_words, words
+from profiler_cascade.texts import training_words, words
 
 MOST_POSTS, HELD_OUT = 100_000, 12_000
-ROUNDS, LEAVES = 25, 20
+ROUNDS, LEAVES = 40, 20
 FOLDS, STEPS, PENALTY, HALF_LIFE = 3, 7, 2.0, 45 * DAY
 COVERAGE = 0.8
 PRIOR = Path(__file__).with_name("prior.json")  # Where the weights of the numbers start, and how firmly.
-PRIOR_POSTS = 400.0
+PRIOR_POSTS = 700.0
+OUTLIER = 2.0  # Words and trees are fitted to errors of at most this many spreads, so one viral post teaches little.
+_BOOSTING = {"min_samples_leaf": 40, "max_bins": 31, "max_features": 0.3, "early_stopping": False, "random_state": 0}
 _SCORES = np.linspace(-2.5, 2.5, 11)  # The normal scores at which the errors' quantiles are kept.
-_SPREAD_COLUMNS = ["level", "spread", "known", "thread", "form_0", "form_1", "form_2"]
 
 
 class AroundAuthorMean(Portable, version=1, fields="cuts quantiles_"):
@@ -33,7 +35,7 @@ class AroundAuthorMean(Portable, version=1, fields="cuts quantiles_"):
 
     def fit(self, described: PostFeatures, truth: pd.DataFrame) -> Self:
         """Learn the errors' distribution."""
-        self._learn_errors(np.log1p(truth["reposts"].to_numpy()) - described.level)
+        self._learn_errors(described.to_come(truth["reposts"]) - described.level)
         return self
 
     def _learn_errors(self, errors: Array) -> None:
@@ -51,15 +53,33 @@ class AroundAuthorMean(Portable, version=1, fields="cuts quantiles_"):
         low, high = self.quantiles_[[0, -1]]
         slope = (high - low) / np.ptp(_SCORES)
         errors, scores = np.r_[low - 50 * slope, self.quantiles_, high + 50 * slope], np.r_[-52.5, _SCORES, 52.5]
-        below = [ndtr(np.interp((np.log(cut + 1.5) - centre) / scale, errors, scores)) for cut in self.cuts]
+        room = np.array(self.cuts)[:, None] - described.seen
+        below = ndtr(np.interp((np.log(room.clip(0) + 1.5) - centre) / scale, errors, scores)) * (room >= 0)
         chances = np.column_stack([below[0], below[1] - below[0], 1 - below[1]])
         ends = np.interp(ndtri([0.5 - COVERAGE / 2, 0.5 + COVERAGE / 2]), scores, errors)
-        count, least, most = (np.expm1((centre + scale * error).clip(0, 25)) for error in (0, *ends))
+        count, least, most = (described.seen + np.expm1((centre + scale * error).clip(0, 25)) for error in (0, *ends))
         interval = {
             "reposts_low": np.minimum(least.round(), count // 1),
             "reposts_high": np.maximum(most.round(), np.ceil(count)),
         }
         return pd.DataFrame(scored("size", SIZES, chances) | {"reposts": count} | interval)
+
+
+class LogLinear(AroundAuthorMean, version=1, fields="linear_"):
+    """Least squares from the numbers to the log size, and one distribution of errors for all posts."""
+
+    def fit(self, described: PostFeatures, truth: pd.DataFrame) -> Self:
+        """Fit the line, and learn its errors' distribution."""
+        from sklearn.linear_model import Ridge
+
+        sizes, line = described.to_come(truth["reposts"]), Ridge()
+        line.fit(described.numbers.to_numpy(), sizes)
+        self.linear_ = Linear(line.coef_, line.intercept_)
+        self._learn_errors(sizes - self._distribution(described)[0])
+        return self
+
+    def _distribution(self, described: PostFeatures) -> tuple[Array, Array]:
+        return self.linear_(described.numbers.to_numpy())[:, 0], np.ones(len(described.seen))
 
 
 def _word_weights(matrix: csr_array, y: Array, weights: Array, folds: Array) -> tuple[Array, Array]:
@@ -99,12 +119,17 @@ def _folds(size: int) -> Array:
     return np.where((runs % 2 == 0) & (np.arange(size) >= size - 2 * HELD_OUT), 0, -1)
 
 
-class SizeDistribution(AroundAuthorMean, version=1, fields="linear_ words_ trees_ scale_"):
+class SizeDistribution(AroundAuthorMean, version=2, fields="linear_ words_ trees_ scale_ scale_columns_"):
     """Linear models of a post's numbers and of its words say how far it is from its level, and trees refine that."""
 
     def __init__(self, cuts: str, window: int = 0) -> None:
         super().__init__(cuts)
         self.window = window
+
+    @classmethod
+    def upgrade(cls, version: int, fields: dict[str, Any]) -> dict[str, Any]:
+        """Version 1 judged the scale by a few of the numbers."""
+        return fields | {"scale_columns_": ["level", "spread", "known", "thread", "form_0", "form_1", "form_2"]}
 
     def fit(self, described: PostFeatures, truth: pd.DataFrame) -> Self:
         """Fit each level to what the ones before it leave."""
@@ -115,29 +140,31 @@ class SizeDistribution(AroundAuthorMean, version=1, fields="linear_ words_ trees
         rows = training_window(history.moments, self.window, described.sizing)
         rows = rows[np.argsort(history.rows[rows])][-MOST_POSTS:]
         numbers, moments, spread = described.numbers.take(rows), history.moments[rows], described.spread[rows]
-        above = np.log1p(truth["reposts"].to_numpy()[rows]) - described.level[rows]
+        above = (described.to_come(truth["reposts"]) - described.level)[rows]
         dense = numbers.to_numpy()
         scale = dense.std(axis=0) + np.float32(0.05)
-        prior = pd.Series(json.loads(PRIOR.read_text(encoding="utf-8")))[numbers.columns].to_numpy(np.float32)
+        priors = json.loads(PRIOR.read_text(encoding="utf-8"))
+        prior = pd.Series(priors["observed" if "early" in numbers else "posted"])[numbers.columns].to_numpy(np.float32)
         ridge = Ridge(PRIOR_POSTS).fit(dense / scale, above.astype(np.float32) - dense @ prior)
         self.linear_ = Linear(prior + ridge.coef_ / scale, ridge.intercept_)
         linear = self.linear_(dense)[:, 0]
         folds, recency = _folds(len(rows)), 0.5 ** ((moments.max() - moments) / HALF_LIFE)
         matrix, held = training_words(history.stream, history.rows[rows]), folds >= 0
-        weights, worded = _word_weights(matrix, (above - linear) / spread, recency, folds)
+        errors = ((above - linear) / spread).clip(-OUTLIER, OUTLIER)
+        weights, worded = _word_weights(matrix, errors, recency, folds)
         self.words_ = Linear(weights.astype(np.float16), 0)
         first = linear[held] + worded * spread[held]
         inputs = np.column_stack([dense[held], worded, first, first + described.level[rows][held]])
         left, rounds = above[held] - first, int(np.clip(held.sum() // 300, 2, ROUNDS))
-        settings = {"min_samples_leaf": 40, "max_bins": 31, "early_stopping": False, "random_state": 0}
         trees = Boosting(
-            learning_rate=min(0.12, 0.04 + len(left) / 1e5), max_iter=rounds, max_leaf_nodes=LEAVES, **settings
+            learning_rate=min(0.12, 0.04 + len(left) / 1e5), max_iter=rounds, max_leaf_nodes=LEAVES, **_BOOSTING
         )
-        self.trees_ = Frozen(trees.fit(inputs.astype(np.float32), left))
+        self.trees_ = Frozen(trees.fit(inputs.astype(np.float32), (errors[held] - worded) * spread[held]))
         # Errors from before the trees are out of sample, which the trees' own are not.
-        inputs = np.column_stack([numbers[_SPREAD_COLUMNS][held], first]).astype(np.float32)
+        self.scale_columns_ = [name for name in numbers if not name.startswith(("meaning", "trend"))]
+        inputs = np.column_stack([numbers[self.scale_columns_][held], first]).astype(np.float32)
         self.scale_ = Frozen(
-            Boosting(learning_rate=0.15, max_iter=rounds // 2, max_leaf_nodes=8, **settings).fit(inputs, np.abs(left))
+            Boosting(learning_rate=0.15, max_iter=rounds // 2, max_leaf_nodes=8, **_BOOSTING).fit(inputs, np.abs(left))
         )
         self._learn_errors(left / self.scale_(inputs)[:, 0].clip(0.1))
         return self
@@ -147,5 +174,5 @@ class SizeDistribution(AroundAuthorMean, version=1, fields="linear_ words_ trees
         worded = self.words_(history.stream.describe(words, history.rows))[:, 0]
         first = self.linear_(dense)[:, 0] + worded * described.spread
         second = self.trees_(np.column_stack([dense, worded, first, first + described.level]))[:, 0]
-        scale = self.scale_(np.column_stack([described.numbers[_SPREAD_COLUMNS], first]))[:, 0].clip(0.1)
+        scale = self.scale_(np.column_stack([described.numbers[self.scale_columns_], first]))[:, 0].clip(0.1)
         return described.level + first + second, scale

@@ -49,6 +49,19 @@ def _evidence(stream: Stream) -> tuple[int, float | None]:
     return int((stream.originals >= 0).sum()), None if np.isnan(counts).all() else float(np.nansum(counts))
 
 
+def _check_observable(stream: Stream, minutes: float, lag: float) -> None:
+    """Raise an error unless a stream can show the reposts in a post's first minutes."""
+    if not 0 <= 60 * minutes <= lag * DAY:
+        raise ProfilerError(
+            f"The option observe is minutes after a post, from 0 to the lag of {lag:g} days. It cannot be {minutes:g}."
+        )
+    if minutes and not (stream.originals[~np.isnan(stream.times)] >= 0).any():
+        raise Unsupported(
+            f"With observe={minutes:g} each repost is needed, with its time, and this input has no repost of any of "
+            "its posts. Add them to the input or to --history, or train without observe."
+        )
+
+
 def cuts_of(cuts: str) -> list[int]:
     """The two limits that an option gives."""
     parts = [part.strip() for part in cuts.split(",")]
@@ -107,6 +120,18 @@ def _say_sources(stream: Stream, sizing: Sizing) -> None:
     logger.info(sources(stream, sizing) if seen else f"No sizes of cascades are known: {NEEDS}.")
 
 
+def _growth(stream: Stream, sizing: Sizing, moment: float, ages: Array) -> Array:
+    """By what factor cascades grow from these ages to `lag`, judged by the reposts before a moment."""
+    table = stream.shared(steps, sizing)
+    table = table[table["time"] < moment]
+    first = table["first"].to_numpy()
+    delays = np.sort(table["time"].to_numpy()[~first] - stream.times[table["root"]][~first])
+    # A late repost counts for more, as fewer posts are old enough to have had one.
+    old_enough = np.searchsorted(np.sort(table["time"].to_numpy()[first]), moment - delays, "right")
+    grown = np.append(0, np.cumsum(1 / old_enough.clip(1)))
+    return grown[np.searchsorted(delays, sizing.lag * DAY)] / grown[np.searchsorted(delays, ages)].clip(1e-9)
+
+
 def roots(
     corpus: Corpus,
     cuts: str,
@@ -116,6 +141,7 @@ def roots(
     graph: bool,
     followers: bool,
     growth: str,
+    observe: float = 0,
     as_of: float | None = None,
 ) -> pd.DataFrame:
     """A row for each root post. For training `as_of` a moment, a young cascade is extrapolated from what it had."""
@@ -128,15 +154,18 @@ def roots(
     reposts = sizes_at(stream, sizing, np.inf if as_of is None else as_of)[rows]
     if sizes not in ("auto", sizing.sizes):
         raise Unsupported(f"This input has no repost {sizes}. Leave out --set sizes, or give --history that has them.")
+    _check_observable(stream, observe, lag)
     if as_of is None:
         stream.shared(_say_sources, sizing)
-    elif sizing.sizes == "events" and growth == "linear":
+    elif sizing.sizes == "events" and growth != "none":
         ages = (as_of - stream.times[rows]).clip(1)
-        reposts = (reposts * (lag * DAY / ages).clip(1, MOST_GROWTH)).round()
+        factors = lag * DAY / ages if growth == "linear" else _growth(stream, sizing, as_of, ages)
+        reposts = (reposts * factors.clip(1, MOST_GROWTH)).round()
     posts = corpus.posts[own]
     table: dict[str, Any] = {"post_id": posts["post_id"].array, "reposts": reposts}
     table["size"] = pd.array([*SIZES, None], "str")[np.where(np.isnan(reposts), -1, np.searchsorted(limits, reposts))]
-    table["known_at"] = (posts["created_at"] + pd.Timedelta(days=lag * (sizing.sizes == "counts"))).array
+    wait = max(lag * DAY * (sizing.sizes == "counts"), 60 * observe)
+    table["known_at"] = (posts["created_at"] + pd.Timedelta(seconds=wait)).array
     return pd.DataFrame(table)
 
 

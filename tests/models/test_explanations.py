@@ -67,7 +67,9 @@ def test_every_shipped_model_explains_itself(cli, out):
     assert said["affect"]["words"][0] | {"weight": 0} == {"name": "terrifying", "towards": "fear", "weight": 0}
 
 
-@pytest.mark.parametrize(("task", "cause"), [("cascade", "the author's|followers"), ("retweet", "reposts? |hashtag")])
+@pytest.mark.parametrize(
+    ("task", "cause"), [("cascade", "the author's|followers|similar posts"), ("retweet", "reposts? |hashtag")]
+)
 def test_history_is_explained_too(task, cause, tmp_path):
     posts = invented.network(4)
     profiler.train(posts, tmp_path / "m", task=task)

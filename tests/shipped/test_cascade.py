@@ -6,9 +6,12 @@ from sklearn.metrics import roc_auc_score
 import invented
 import profiler
 from conftest import rows_of
+from profiler.corpus.rewording import reworded
 from profiler_cascade.content import SETS, Content
+from profiler_cascade.early import first_reposts
 from profiler_cascade.network import network
 from profiler_cascade.sizes import Sizing, roots
+from profiler_cascade.standing import in_context
 
 POSTS = invented.network()
 COUNTED = POSTS[POSTS["repost_of_id"].isna()].assign(
@@ -79,6 +82,74 @@ def test_training_sees_a_young_cascade_as_far_as_it_had_grown():
     assert (size(None), size(32.5, "none"), size(32.5), size(50.5)) == (60, 32, round(32 * 48 / 32.5), 50)
 
 
+def test_a_young_cascade_grows_as_the_streams_others_did():
+    """Each post gets six reposts after an hour, and three more after ten."""
+    rows = [(f"p{day}", "ann", 24 * day, None) for day in range(6)]
+    rows += [(f"{post}r{i}", f"u{i}", at + (1 if i < 6 else 10), post) for post, _, at, _ in rows for i in range(9)]
+    posts = pd.DataFrame(rows, columns=["post_id", "user", "hour", "repost_of_id"]).assign(text="a post")
+    corpus = profiler.read(posts.assign(created_at=START + pd.to_timedelta(posts.pop("hour"), "h")))
+    for age in (2, 11):
+        moment = (START + pd.Timedelta(hours=5 * 24 + age)).timestamp()
+        assert roots(corpus, "10,100", **vars(Sizing()), growth="curve", as_of=moment)["reposts"].tolist() == [9] * 6
+
+
+def test_a_newcomer_is_judged_by_mentions_and_by_how_the_same_words_did():
+    rows = [(f"u{i}", "bridge closed, says @Desk" if i % 2 else "lovely lunch", 200 * (i % 2)) for i in range(20)]
+    posts = pd.DataFrame(rows, columns=["user", "text", "repost_count"])
+    posts["created_at"] = START + pd.to_timedelta(posts.index, "h")
+    drafts = pd.DataFrame({"post_id": ["a", "b"], "user": ["desk", "fan"], "text": ["bridge closed", "lovely lunch"]})
+    later = drafts.assign(created_at=START + pd.Timedelta(days=4))
+    stream = profiler.read(profiler.Input(later, history=posts)).stream
+    desk, fan = in_context(stream, Sizing("counts")).tail(2).to_dict("records")
+    assert (desk["mentioned"], fan["mentioned"]) == (pytest.approx(np.log1p(10)), 0)
+    assert desk["level"] == fan["level"] and desk["online_post"] > fan["online_post"] + 0.5
+
+
+def test_early_reposts_are_counted_and_the_unwatched_are_guessed():
+    posts = hourly(("ann", None), ("a", 0), ("a", 0), ("ann", 0), ("b", 0), ("c", 0), ("ann", None))
+    first, last = first_reposts(profiler.read(posts).stream, Sizing("events"), 240).to_dict("records")
+    assert first["seen"] == 2 and last["seen"] == 0 and last["early"] == last["early_usual"] > 0
+
+
+@pytest.mark.parametrize("system", ["standing", "log-linear"])
+def test_observing_uses_the_first_minutes_and_nothing_later(system):
+    moment, window = POSTS.set_index("post_id")["created_at"]["p170"], pd.Timedelta(minutes=90)
+
+    def result(posts, minutes):
+        settings = CUTS | {"end": "2024-01-10", "observe": minutes}
+        given = {"task": "cascade", "system": system, "test_from": "2024-01-09", "intervals": False}
+        return profiler.compare(posts, **given, settings=settings)[0]
+
+    # The last post says only that the stream was watched until the minutes had passed.
+    rewritten = pd.concat([invented.rewritten_after(POSTS, moment + window), COUNTED.tail(1)[POSTS.columns]])
+    whole, changed = result(POSTS, 90), result(rewritten.drop_duplicates("post_id"), 90)
+    pd.testing.assert_frame_equal(
+        *(each.predictions.loc[lambda t: t["created_at"] <= moment] for each in (whole, changed))
+    )
+    assert whole.scores["reposts_msle"] < 0.9 * result(POSTS, 0).scores["reposts_msle"]
+
+
+def test_a_reworded_post_keeps_its_early_reposts():
+    model = profiler.train(POSTS, task="cascade", settings={"observe": 90})
+    examples = model.examples(profiler.read(POSTS)).batch(np.arange(100, 120))
+    same = reworded(examples, examples.documents.posts, np.arange(21))
+    pd.testing.assert_frame_equal(model.predict(same), model.predict(examples))
+
+
+def test_a_model_that_observes_never_predicts_fewer_than_it_saw(cli, tmp_path, out):
+    POSTS.to_csv(tmp_path / "events.csv", index=False)
+    COUNTED.to_csv(tmp_path / "counts.csv", index=False)
+    task = ("--task", "cascade", "--set", "cuts=2,5", "--set", "observe=300")
+    cli("train", "-i", tmp_path / "events.csv", *task, "-o", tmp_path / "m")
+    cli("run", "-i", tmp_path / "events.csv", "--model", tmp_path / "m", "-o", out)
+    table = pd.DataFrame(rows_of(out / "cascade.jsonl")).merge(COUNTED, on="post_id")
+    assert len(table) == len(COUNTED) and (table["reposts_low"] >= table["repost_count"]).all()
+    assert (table["size"][table["repost_count"] > 5] == "high").all()
+    for command in (("compare", *task), ("run", "--model", tmp_path / "m", "-o", out)):
+        assert "each repost is needed, with its time" in cli.fails(*command, "-i", tmp_path / "counts.csv")
+    assert "cannot be -1" in cli.fails("compare", "-i", tmp_path / "events.csv", *task[:2], "--set", "observe=-1")
+
+
 def test_text_is_normalised_as_in_the_paper():
     posts = profiler.read(pd.DataFrame({"text": ["Some say @bob's RUNNING, running 25 damn races! https://a.org/b"]}))
     content = Content(list(SETS)).fit(posts.own_posts())
@@ -117,7 +188,13 @@ def test_daily_scores_follow_their_definitions(cli, tmp_path, out):
         and "users, left out" in said.out
         and "counts" in said.err
     )
-    assert {path.parent.name for path in out.rglob("scores.json")} == {"standing", "author-mean", "daroczy", "baseline"}
+    assert {path.parent.name for path in out.rglob("scores.json")} == {
+        "standing",
+        "author-mean",
+        "log-linear",
+        "daroczy",
+        "baseline",
+    }
     (result,) = profiler.compare(COUNTED, task="cascade", system="default", settings=CUTS, intervals=False)
     table = result.predictions.assign(true=result.truth["size"], day=result.truth["created_at"].dt.day)
 
@@ -152,6 +229,17 @@ def test_drafts_are_scored_from_their_authors_history(cli, write, tmp_path, out)
     cli(*run[:-2])  # Without any history, everyone is taken for a usual author.
     assert all(0.5 < row["reposts"] < 15 for row in rows_of(out / "cascade.jsonl"))
     assert "train again" in cli.fails(*run, "--set", "cuts=1,2")
+
+
+def test_a_draft_is_not_taken_for_a_post_in_a_silent_stream():
+    """Posts come in bursts, where each gets fewer reposts than the one before."""
+    posts = pd.DataFrame({"minute": [480 * burst + i for burst in range(60) for i in range(9)], "text": "a post"})
+    posts["user"] = np.random.default_rng(0).choice(list("abcdefghij"), len(posts))
+    posts["repost_count"] = 100 // (1 + posts["minute"] % 480)
+    posts["created_at"] = START + pd.to_timedelta(posts.pop("minute"), "min")
+    model = profiler.train(posts, task="cascade")
+    draft = profiler.Input(pd.DataFrame({"user": ["a"], "text": ["a post"]}), history=posts)
+    assert 12 < profiler.run(draft, model=model)["cascade"]["reposts"].item() < 30
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """A corpus and its earlier history as one stream of posts in order of time, with accounts as numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -86,7 +86,10 @@ class Stream(Memo):
         return np.where(np.isnan(self._counts), np.nan, self.times + lag), self._counts
 
     def describe(self, describe: Callable[[Documents], Any], rows: Array | None = None) -> Any:
-        """A dense or sparse row for each post, or for each of `rows`, from its text. It is tokenised in batches."""
+        """A dense or sparse row for each post, or for each of `rows`, from its text. It is tokenised in batches.
+
+        `describe` may give a tuple of such rows, and then so does this.
+        """
         chosen = np.arange(len(self)) if rows is None else rows
 
         def described(batch: Array) -> Any:
@@ -94,7 +97,13 @@ class Stream(Memo):
             return describe(Documents.of(tokenize(posts["text"]), posts, each[:-1], each).comparable())
 
         parts = list(in_parallel(described, batches_of(np.ones(len(chosen), int), BATCH_POSTS), "Reading posts"))
-        return scipy.sparse.vstack(parts, format="csr") if scipy.sparse.issparse(parts[0]) else np.concatenate(parts)
+        return _stacked(parts)
+
+
+def _stacked(parts: Sequence[Any]) -> Any:
+    if isinstance(parts[0], tuple):
+        return tuple(map(_stacked, zip(*parts, strict=True)))
+    return scipy.sparse.vstack(parts, format="csr") if scipy.sparse.issparse(parts[0]) else np.concatenate(parts)
 
 
 def _ids_by_handle(posts: pd.DataFrame) -> pd.Series:
