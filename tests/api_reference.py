@@ -31,7 +31,7 @@ SHELVES = {
         "Features": "HashedNgrams Ngrams general_features Standardised ShippedScores Scaler without_empty_columns",
         "Classifiers": "general_estimator Predictor PerTarget Linear FocusedSvm Trees Frozen nearness",
         "Stacking and calibration": "grouped_folds held_out_scores weigh_members weigh_flags calibrate best_threshold "
-        "sigmoid softmax",
+        "imbalanced label_bars sigmoid softmax",
         "Tables of predictions": "scored score_columns label_sets label_flags",
         "Statistics": "ranked auc_by holm SIGNIFICANT",
         "Arrays and work": "Array offsets_of owners_of take_spans kernel in_parallel progress replacing counted",

@@ -61,6 +61,8 @@ from .evaluate.splits import moment as moment
 from .learn.calibration import best_threshold as best_threshold
 from .learn.calibration import calibrate as calibrate
 from .learn.calibration import weigh_flags as weigh_flags
+from .learn.decisions import imbalanced as imbalanced
+from .learn.decisions import label_bars as label_bars
 from .learn.folds import grouped_folds as grouped_folds
 from .learn.frozen import Frozen as Frozen
 from .learn.kernel_regression import nearness as nearness

@@ -10,7 +10,11 @@ _POWERS = np.linspace(0, 1, 11)
 
 
 def imbalanced(sizes: Array) -> bool:
-    """Whether the commonest label has three times the examples of another. One or two strays make no label."""
+    """Whether the commonest label has three times the examples of another. One or two strays make no label.
+
+    >>> profiler.imbalanced(np.array([30, 10]))
+    True
+    """
     sizes = np.asarray(sizes)
     return bool(((sizes >= FEWEST_EXAMPLES) & (RATIO * sizes <= sizes.max())).any())
 
@@ -20,6 +24,9 @@ def label_bars(chances: Array, y: Array) -> list[float]:
 
     The bars are the labels' shares to the power that gives the best macro F1 and accuracy. Those are measured
     against a blend of the labels and the probabilities, since a few rare examples alone would choose by chance.
+
+    >>> profiler.label_bars(np.eye(2)[[0, 0, 1]], np.array([0, 0, 1]))
+    [0.5, 0.5]
     """
     flags = np.eye(chances.shape[1])[y]
     truth, sizes = (flags + chances) / 2, flags.sum(axis=0).clip(FEWEST_EXAMPLES)
