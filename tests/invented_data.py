@@ -82,6 +82,7 @@ def write_inputs(folder):
     _labelled(data / "labelled")
     for name, truths in EDITIONS.items():
         _edition(data / "editions" / name, truths)
+    shutil.copytree(data / "editions/pan17/en", data / "wild/pan17/es")
     _csv(_congress(), data / "streams/congress2022/posts.csv")
     _csv(network := invented.network(3), data / "streams/congress2020/posts.csv")
     (data / "streams/conferences").mkdir()

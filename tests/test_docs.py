@@ -34,6 +34,7 @@ SMALL = {
     "change_validity": "--trials 5 --authors 10",
     "history_speed": "--posts 2000",
     "interval_coverage": "--trials 2 --sizes 200 --families flags",
+    "own_authors": "--only gender:10",
     "paired_test": "--runs 4",
     "python_use": "--texts 50 --only one_text",
     "read_speed": "--megabytes 1",

@@ -4,20 +4,24 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import profiler
-from profiler import System
+from profiler import Option, System
 from profiler_pan.editions import EDITIONS
 from profiler_pan.json_tasks import JSON_TASKS
 
 BLEND = System(
     "blend",
     f"{__name__}.views:Views",
-    f"{__name__}.blend:blend",
+    f"{__name__}.blend:Blend",
     units=("author",),
-    kinds=("label", "number"),
+    kinds=("label", "labels", "number"),
     joint=True,
     per_language=True,
+    pools_own_languages=True,
     forks=True,
-    description="PAN editions' default: linear models on n-grams and statistics, blended by inner cross-validation",
+    options=(
+        Option("decision", "auto", "Favour your own rare labels, or always say the likeliest.", ("auto", "likeliest")),
+    ),
+    description="The default for authors: linear models on n-grams, habits, topics and similar authors, blended",
 )
 FEW_SHOT = System(
     "few-shot",
@@ -38,13 +42,20 @@ PUBLISHED = profiler.Published("pan", Path(__file__).with_name("published.csv"),
 SAVED = profiler.SavedClasses(
     __name__,
     {
+        "pan.author-views": "views:Views",
         "pan.blended": "blend:Blended",
+        "pan.blends": "blend:Blend",
+        "pan.each-against-rest": "members:EachAgainstRest",
         "pan.few-shot": "few_shot:FewShotFeatures",
+        "pan.ngrams-with-mentions": "views:NgramsWithMentions",
         "pan.tempered": "documents:Tempered",
-        "pan.views": "views:Views",
+        "pan.views": "first_views:FirstViews",
     },
 )
-BASES = (profiler.BuildsOn("affect", "Its word lists"), profiler.BuildsOn("bot-gender", "Its statistics and cues"))
+BASES = (
+    profiler.BuildsOn("affect", "Its word lists and its model"),
+    profiler.BuildsOn("bot-gender", "Its statistics and cues"),
+)
 
 
 @profiler.hookimpl

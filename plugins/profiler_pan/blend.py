@@ -1,74 +1,108 @@
-"""The classifier of `blend`: linear models on each view, weighted by inner cross-validation."""
+"""The classifier of `blend`: a few linear members, weighted by how they do on held-out authors."""
 
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 
 import profiler
-from profiler import Array, FocusedSvm, Linear, Portable, Task
+from profiler import Array, Linear, PerTarget, Portable, Predictor, Target, Task
+from profiler_pan.members import LOOKALIKES, Member, Members, member_views
 from profiler_pan.views import ViewMatrices
 
-NUMBERS = -1
-# Each member's view, and its focus on telling columns or, for a number, nothing.
-MEMBERS = ((0, 1.0), (1, 0.0), (1, 1.0), (2, 0.0), (2, 1.0), (3, 0.5), (NUMBERS, 0.0))
-NUMBER_MEMBERS = ((0, 0.0), (1, 0.0), (2, 0.0), (3, 0.0), (NUMBERS, 0.0))
-# How firmly the weights are held equal. With 30 authors they hardly move, and with 3,000 the folds decide.
-EQUALITY = 0.3
-MANY_AUTHORS = 1000
+LEAST_GAIN = 1.0  # What Akaike's criterion asks of one more weight.
 
 
-def _member(features: Any, y: Array, classes: int, focus: float) -> Any:
-    """A model that gives a score for each class, or for two classes or a number one score."""
-    dense, seen = isinstance(features, np.ndarray), np.unique(y)
-    if not classes:
-        return Linear.ridge(features, y, features.shape[1] if dense else 0.3)
-    if len(seen) < 2:
-        return Linear(np.zeros((features.shape[1], classes if classes > 2 else 1)), 0)
-    if not dense:
-        return FocusedSvm(features, y, classes, 3 if len(y) < MANY_AUTHORS else 1, focus)
-    return Linear.logistic(features, y, 0.02, max_iter=300).among(seen, classes)
+class Weighed(NamedTuple):
+    """Members' weights, the offsets of the outputs, and the held-out loss that they leave."""
+
+    weights: Array
+    offsets: Array
+    loss: float
 
 
-def _weights(scores: Array, y: Array, classes: int) -> tuple[Array, Array]:
-    """Weights that are not negative and nearly equal, and offsets. `scores` has a row of outputs for each member."""
-    members, _, width = scores.shape
-    usual = 2.0 + 2.0 * (classes == 2) if classes else 0.5  # What the weights add up to beforehand.
-    equality = EQUALITY * members**2 * (2 / usual) ** 2 / (1 if classes else 4)
-    precision = 2 * np.eye(members + width)
-    precision[:members, :members] = equality * (np.eye(members) - 1 / members) + 1 / usual**2
-    return profiler.weigh_members(scores, y, np.r_[np.full(members, usual / members), np.zeros(width)], precision)[:2]
+def _prior(y: Array) -> tuple[float, float, Array]:
+    """What standardised members' weights add up to beforehand, how firmly they are held equal, and the offsets."""
+    if y.dtype.kind == "f":
+        return 0.5, 0.02, np.zeros(1)
+    sizes = np.bincount(y)
+    if len(sizes) == 2:
+        return 4.0, 0.04, np.log(sizes[1:] / sizes[0])
+    return 2.0, 0.15, np.log(sizes / sizes.mean())
+
+
+def _weigh(members: list[Member], y: Array) -> Weighed:
+    """Weights that are not negative. With a few dozen authors they stay near each other, and with more they part."""
+    mean, spread = (y.mean(), y.std()) if y.dtype.kind == "f" else (0, 1)
+    scores = np.array([member.scores for member in members]) / spread
+    count, _, width = scores.shape
+    scores -= scores.mean(axis=2, keepdims=True) * (width > 1)
+    centres = scores.mean(axis=1, keepdims=True)
+    spreads = (scores - centres).std(axis=(1, 2), keepdims=True) + 0.02
+    total, equality, offsets = _prior(y)
+    precision = np.eye(count + width)
+    precision[:count, :count] = equality * count**2 * (np.eye(count) - 1 / count) + 1 / total**2
+    weights, offsets, loss = profiler.weigh_members(
+        (scores - centres) / spreads,
+        (y - mean) / spread if y.dtype.kind == "f" else y,
+        np.r_[np.full(count, total / count), offsets],
+        precision,
+    )
+    weights = weights / spreads.ravel()
+    return Weighed(weights, (offsets - weights @ centres[:, 0]) * spread + mean, loss)
 
 
 class Blended(Portable, version=1, fields="models views weights offsets"):
-    """One target's members with their weights. `y` has class numbers, or floats."""
+    """One target's members with their weights. `y` has class numbers, or floats.
 
-    def __init__(self, viewed: ViewMatrices, y: Array, groups: Array) -> None:
-        classes = 0 if y.dtype.kind == "f" else y.max() + 1
-        members = MEMBERS if classes else NUMBER_MEMBERS
-        mean, spread = (0, 1) if classes else (y.mean(), y.std())
-        y = y if classes else (y - mean) / spread
-        folds = profiler.grouped_folds(groups, y if classes else None, 5 if len(y) < MANY_AUTHORS else 3)
+    Lookalikes make a model much larger, so they are left out unless they lower the loss by `LEAST_GAIN`.
+    """
 
-        def held_out(features: Any, focus: float) -> Array:
-            def score(train: Array, test: Array) -> Array:
-                return _member(features[train], y[train], classes, focus)(features[test])
-
-            return profiler.held_out_scores(score, folds, (len(y), classes if classes > 2 else 1))
-
-        # One at a time: liblinear's random numbers are shared between threads.
-        self.models = [_member(viewed.matrices[view], y, classes, focus) for view, focus in members]
-        scores = np.array([held_out(viewed.matrices[view], focus) for view, focus in members])
-        scores -= scores.mean(axis=2, keepdims=True) * (classes > 2)
-        spreads = (scores - scores.mean(axis=1, keepdims=True)).std(axis=(1, 2)) + 0.02
-        weights, offsets = _weights(scores / spreads[:, None, None], y, classes)
-        self.views = [view for view, _ in members]
-        self.weights, self.offsets = weights / spreads * spread, offsets * spread + mean
+    def __init__(self, members: list[Member], y: Array) -> None:
+        others = [member for member in members if member.view != LOOKALIKES]
+        weighed, without = _weigh(members, y), _weigh(others, y)
+        if without.loss - weighed.loss < LEAST_GAIN:
+            members, weighed = others, without
+        self.models, self.views, scores = map(list, zip(*members, strict=True))
+        self.weights, self.offsets = weighed.weights, weighed.offsets
+        self.held_out = np.tensordot(self.weights, scores, 1) + self.offsets
 
     def __call__(self, viewed: ViewMatrices) -> Array:
         scores = [model(viewed.matrices[view]) for model, view in zip(self.models, self.views, strict=True)]
         return sum(weight * each for weight, each in zip(self.weights, scores, strict=True)) + self.offsets
 
 
-def blend(task: Task) -> profiler.PerTarget:
-    """A blend for each target. It predicts only the labels that its language had in training."""
-    return profiler.PerTarget(task.targets, lambda target: profiler.Predictor(Blended))
+def _solve(members: Members, y: Array, for_f1: bool, for_rare: bool) -> tuple[Blended, Any]:
+    """The blend, and how it decides: by a flag's threshold, by each label's bar, or with None for the likeliest."""
+    blended = Blended(members.fit(y), y)
+    if for_f1:
+        return blended, profiler.best_threshold(profiler.sigmoid(blended.held_out[:, 0]), y)
+    if for_rare and profiler.imbalanced(np.bincount(y)):
+        return blended, profiler.label_bars(profiler.softmax(blended.held_out), y)
+    return blended, None
+
+
+class Blend(PerTarget, version=1, fields="likeness_"):
+    """A blend for each target. It predicts only the labels that it saw in training."""
+
+    likeness_: Linear | None
+
+    def __init__(self, task: Task, decision: str) -> None:
+        def predictor(target: Target) -> Predictor:
+            for_rare = target.kind == "label" and task.own and decision == "auto"
+            return Predictor(partial(_solve, for_f1=target.kind == "labels", for_rare=for_rare))
+
+        super().__init__(task.targets, predictor)
+
+    def fit(self, features: ViewMatrices, truth: pd.DataFrame, groups: Array | None = None) -> Self:
+        """Fit every target. The training authors' likenesses are kept only if one has a use for them."""
+        members = Members(features, np.arange(len(features)) if groups is None else groups)
+        super().fit(members, truth)
+        blends = [each.scorer_ for target in self.estimators for each in target if isinstance(each, Predictor)]
+        self.likeness_ = members.likeness if any(LOOKALIKES in each.views for each in blends) else None
+        return self
+
+    def predict(self, features: ViewMatrices) -> pd.DataFrame:
+        """Each target and its scores."""
+        return super().predict(member_views(features, self.likeness_))

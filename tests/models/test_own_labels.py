@@ -35,6 +35,25 @@ def test_train_run_and_evaluate(cli, tables, tmp_path, out, columns, unit, metri
     assert profiler.evaluate(out, test)[metric] > 0.9
 
 
+def test_authors_get_one_blend_for_all_languages_and_kinds_of_target(tables):
+    train, test = (pd.read_csv(table).assign(author_id=lambda each: each["post_id"]) for table in tables)
+    train.loc[:1, "lang"] = test.loc[:19, "lang"] = "es"
+    model = profiler.train(train, target=["stars", "is_pets", "is_food"], unit="author")
+    (said,) = profiler.run(test, model=model).values()
+    both = test.merge(said, on="author_id", suffixes=("", "_said")).query("lang == 'es'")
+    assert model.system.name == "blend" and len(both) == 20 and both["stars"].corr(both["stars_said"]) > 0.9
+    assert both["labels"].map(lambda each: "is_pets" in each).eq(both["is_pets"]).all()
+
+
+def test_a_rare_label_of_authors_gets_a_bar_and_calibrated_scores():
+    table = invented.labelled_posts().assign(author_id=lambda each: each["post_id"])
+    table["kind"] = np.where(np.random.default_rng(0).random(240) < 0.12, "rare", "usual")
+    for decision, has_bars in (("auto", True), ("likeliest", False)):
+        model = profiler.train(table[:160], target="kind", unit="author", settings={"decision": decision})
+        assert ("decision" in model.about["property"].tolist()) == has_bars
+    assert profiler.run(table[160:], model=model)["kind"]["kind:rare"].mean() == pytest.approx(0.12, abs=0.05)
+
+
 def test_output_rows(cli, tables, tmp_path, out):
     cli("train", "-i", tables[0], "--target", "is_pets", "--target", "is_food", "--unit", "post", "-o", tmp_path / "m")
     posts = pd.DataFrame(

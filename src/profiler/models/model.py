@@ -236,8 +236,8 @@ def fit(task: Task, system: System, settings: Settings, examples: Examples, trut
     languages = () if task.any_language else system.languages or tuple(sorted(lang[usable].dropna().unique()))
     if system.languages and not (usable := usable & (lang.isna() | lang.isin(languages)).to_numpy()).any():
         raise ProfilerError(f"The system '{system.name}' needs text in its languages ({listed(languages)}).")
-    parts = {}
-    for name in languages if system.per_language and languages else [EVERY_LANGUAGE]:
+    parts, apart = {}, system.per_language and not (task.own and system.pools_own_languages)
+    for name in languages if apart and languages else [EVERY_LANGUAGE]:
         rows = np.flatnonzero(usable if name == EVERY_LANGUAGE else usable & (lang == name).to_numpy())
         parts[name] = build(task, system, settings, None if name == EVERY_LANGUAGE else name)
         _fit_part(parts[name], examples.take(rows), None if truth is None else truth.take(rows).reset_index(drop=True))

@@ -237,6 +237,7 @@ class System:
         needs: Columns of the posts table that must have values.
         joint: The classifier fits on the table of truth, and predicts a table of targets and `target:label` scores.
         per_language: Fit a separate copy for each language.
+        pools_own_languages: Even so, fit one for all on a user's own labels, where a language may have few examples.
         languages: The only ones that it can serve. By default, those that it is trained on.
         learns: False for a system that predicts without being trained.
         extra: What training it needs beyond the default install.
@@ -261,6 +262,7 @@ class System:
     needs: tuple[str, ...] = ()
     joint: bool = False
     per_language: bool = False
+    pools_own_languages: bool = False
     languages: tuple[str, ...] = ()
     learns: bool = True
     extra: Extra | None = None
