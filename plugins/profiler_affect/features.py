@@ -1,15 +1,20 @@
 """The features of `cued`: n-grams and word lists, aware of negation and blind to identity words."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from profiler import Array, Case, Documents, Examples, HashedNgrams, Kind, Lexicon, Ngrams, Portable, take_spans
 from profiler_affect import AFFECTS
 from profiler_affect.negation import Negation
 from profiler_affect.wordlists import MIDPOINT, mood_lexicon, terms, vader
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 AMBIGUOUS = 0.3  # The weight of a mood word that usually means something else.
 _LEADS = (
@@ -131,7 +136,7 @@ class CuedNgrams(Portable, version=1, fields="cues words characters"):
         hashes[negated] ^= _NEGATED
         return replace(plain, tokens=replace(plain.tokens, hashes=hashes)), plain.without(negated)
 
-    def fit(self, examples: Examples, y: object = None) -> "CuedNgrams":
+    def fit(self, examples: Examples, y: object = None) -> CuedNgrams:
         """Learn the n-grams' IDF."""
         marked, affirmed = self._views(*self.cues.read(examples.documents))
         self.words.fit(marked)

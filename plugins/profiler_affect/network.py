@@ -122,20 +122,22 @@ class Network(
 
     def read(self, own: Documents) -> Reading:
         """The reading of each document. One with several posts gets their mean."""
-        encoded, (responses, ready) = self.encode(own), self.shared(_responses)
-        wanted = np.zeros(len(ready), bool)
-        wanted[encoded.rows] = True
-        new = np.flatnonzero(wanted & ~ready)
-        products = self.embeddings[new].astype(np.float32) @ self.filters.astype(np.float32)
-        responses[new] = (products / 16).clip(-32767, 32767).reshape(len(new), *responses.shape[1:])
-        ready[new] = True  # Last, since another thread takes it to mean "known".
+        encoded = self.encode(own)
+        responses = self.shared(_Responses).of(encoded.rows)
         vectors = np.empty((len(own.posts), len(self.hidden_bias)), np.float32)
         layers = self.filter_bias, np.float32(16 * self.filter_step), self.hidden, self.hidden_bias
         _convolve(*encoded, responses, *layers, *np.empty((2, len(self.filter_bias)), np.float32), vectors)
         has_text = own.total(own.count((own.tokens.kinds != LINK) & (own.tokens.kinds != MENTION))) > 0
         symbols = (2 * encoded.rows + encoded.negated + 1).astype(np.uint64) * _STEM
         words = Sequences(symbols, encoded.offsets[:-1], encoded.offsets[1:], own.offsets)
-        return Reading(vectors if (own.sizes == 1).all() else own.mean(vectors).astype(np.float32), has_text, words)
+        return Reading(_means(vectors, own), has_text, words)
+
+
+def _means(vectors: Array, own: Documents) -> Array:
+    """Each document's mean vector, which is several times faster to find where none has more than one post."""
+    if own.sizes.max(initial=0) > 1:
+        return own.mean(vectors).astype(np.float32)
+    return vectors if own.sizes.all() else np.insert(vectors, own.offsets[:-1][own.sizes == 0], 0, axis=0)
 
 
 def _index(network: Network) -> pd.Index:
@@ -144,10 +146,26 @@ def _index(network: Network) -> pd.Index:
     return index
 
 
-def _responses(network: Network) -> tuple[Array, Array]:
-    """Room for each word's products with the filters, and which are filled. Pages never written take no memory."""
-    rows = len(network.embeddings)
-    return np.zeros((rows, 4, len(network.filter_bias)), np.int16), np.zeros(rows, bool)
+class _Responses:
+    """Each word's products with the filters, worked out when it turns up. Pages never written take no memory."""
+
+    def __init__(self, network: Network) -> None:
+        self.embeddings, self.filters = network.embeddings, network.filters.astype(np.float32) / 16
+        self.table = np.zeros((len(self.embeddings), 4, len(network.filter_bias)), np.int16)
+        self.ready = np.zeros(len(self.table), bool)
+
+    def of(self, rows: Array) -> Array:
+        """The table, with these rows of the vocabulary filled in."""
+        wanted = np.zeros(len(self.ready), bool)
+        wanted[rows] = True
+        missing = np.flatnonzero(wanted & ~self.ready)
+        for start in range(0, len(missing), 256):  # A few stay in the processor's cache, and threads share the work.
+            new = missing[start : start + 256]
+            new = new[~self.ready[new]]
+            products = (self.embeddings[new].astype(np.float32) @ self.filters).clip(-32767, 32767)
+            self.table[new] = products.reshape(len(new), *self.table.shape[1:])
+            self.ready[new] = True  # Last, since another thread takes it to mean "known".
+        return self.table
 
 
 @kernel

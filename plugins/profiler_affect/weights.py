@@ -1,17 +1,23 @@
 """One linear model over the n-grams and the cues, with many outputs."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, hstack
+import scipy
 
 from profiler import Array, Linear, Portable, grouped_folds, held_out_scores, without_empty_columns
 from profiler_affect.features import Cued
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 BLOCK_LENGTHS = (0.6, 0.35, 0.7)  # Words, word pairs and characters.
 MOST_CUES = 4
-Solver = Callable[[csr_array, Array], Linear]
+Solver = Callable[["csr_array", Array], Linear]
 
 
 def damped(cues: pd.DataFrame) -> Array:
@@ -49,7 +55,7 @@ class Weights(Portable, version=1, fields="step rows used width dense dense_used
         scores = self.dense(dense[:, self.dense_used])
         for number, block in enumerate(cued.blocks):
             columns = places[number][block.indices]
-            scores += csr_array((block.data, columns, block.indptr), (block.shape[0], len(rows))) @ rows
+            scores += scipy.sparse.csr_array((block.data, columns, block.indptr), (block.shape[0], len(rows))) @ rows
         return scores
 
 
@@ -66,8 +72,8 @@ def fit_weights(
 ) -> tuple[Weights, Array]:
     """The fitted weights, and each example's scores from a fit without its author. `scale` is the dense columns'."""
     blocks = [block * length for block, length in zip(cued.blocks, BLOCK_LENGTHS, strict=True)]
-    blocks.append(csr_array((dense * scale).astype(np.float32)))
-    features, used = without_empty_columns(hstack(blocks, format="csr"))
+    blocks.append(scipy.sparse.csr_array((dense * scale).astype(np.float32)))
+    features, used = without_empty_columns(scipy.sparse.hstack(blocks, format="csr"))
     apart = grouped_folds(groups if groups.max() >= folds else np.arange(len(y)), None, folds)
     held_out = held_out_scores(lambda train, test: solve(features[train], y[train])(features[test]), apart, y.shape)
     return Weights(solve(features, y), used, cued, scale), held_out

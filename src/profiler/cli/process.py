@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's names for `mallopt`.
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # glibc's names for `mallopt`.
 
 
 def tune() -> None:
@@ -28,6 +28,7 @@ def tune() -> None:
         # Each batch takes the last one's memory, instead of new pages that the system must clear.
         mallopt(_MMAP_THRESHOLD, 32 * 2**20)
         mallopt(_TRIM_THRESHOLD, 256 * 2**20)
+        mallopt(_ARENA_MAX, 1)
 
 
 def predicting() -> None:

@@ -1,21 +1,21 @@
 """Give posts and authors a language: the input's code where it means something, and otherwise py3langid's."""
 
-import re
-from functools import cache
-from typing import Any
+import threading
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from profiler.support.arrays import Array
-from profiler.support.parallel import progress
+from profiler.corpus.posts import rows_with, whole_array
+from profiler.support.arrays import Array, batches_of, offsets_of
+from profiler.support.parallel import in_parallel
 
 # py3langid's confidence below which a post follows its author, and an author has no language.
 SURE_OF_POST, SURE_OF_AUTHOR = 0.9, 0.5
 SAMPLED_POSTS = 30
 MOST_CHARACTERS = 400
+BATCH_TEXTS = 5000
 
 ISO_CODES = frozenset(
     """aa ab ae af ak am an ar as av ay az ba be bg bh bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de dv dz ee el en
@@ -29,7 +29,6 @@ _ENGLISH_WORDS = (
     "the|and|with|that|this|you|your|our|from|have|they|what|for|to|of|is|it|my|just|are|not|be|at|will|but|about|how"
     "|when|been|would"
 )
-_NOT_LANGUAGE = re.compile(r"\S+://\S+|www\.\S+|[@#]\w+|[^\w\s'’¿¡]+|[\d_]+")
 
 
 def language_codes(codes: pd.Series) -> pd.Series:
@@ -39,15 +38,6 @@ def language_codes(codes: pd.Series) -> pd.Series:
     return pd.Series(found.mask(found.isin(["un", "xx"])).array.take(rows, allow_fill=True), codes.index)
 
 
-@cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
-    return identifier
-
-
 def _plainly_english(texts: pd.Series, words: int) -> pd.Series:
     # pandas would leave this pattern to Python's matcher, which takes 50 times as long.
     pattern = rf"(?is)(?:\b(?:{_ENGLISH_WORDS})\b.*){{{words}}}"
@@ -55,13 +45,38 @@ def _plainly_english(texts: pd.Series, words: int) -> pd.Series:
     return pd.Series(found.to_numpy(zero_copy_only=False), texts.index)
 
 
-def identify(text: str, sure: float) -> str | None:
-    """The language of a text, if the identifier is at least this sure."""
-    words = " ".join(_NOT_LANGUAGE.sub(" ", text).split())
-    if not words:
-        return None
-    lang, confidence = _identifier().classify(words.lower())
-    return lang if confidence >= sure else None
+def identify(texts: pd.Series, sure: float, sizes: Array | None = None) -> Array:
+    """The language of each text, or of each run of `sizes` texts, or None unless the identifier is this sure."""
+    if texts.empty:
+        return np.empty(0, object)
+    from profiler.text import identifier, tokens  # Posts that have their languages are spared these.
+
+    sizes = np.ones(len(texts), int) if sizes is None else sizes
+    offsets = offsets_of(sizes)
+
+    def batch(rows: Array) -> Array:
+        spans = offsets[rows[0] : rows[-1] + 2]
+        return identifier.identify(tokens.tokenize(_composed(texts.iloc[spans[0] : spans[-1]])), spans - spans[0], sure)
+
+    return np.concatenate(list(in_parallel(batch, batches_of(sizes, BATCH_TEXTS), "Identifying languages")))
+
+
+def expect(posts: pd.DataFrame) -> None:
+    """Start opening the identifier, if many of these posts lack a language. The rest of a dump is read meanwhile."""
+    if posts["lang"].isna().sum() > max(BATCH_TEXTS, len(posts) / 2):
+        from profiler.text import identifier
+
+        threading.Thread(target=identifier.model).start()
+
+
+def _combining(data: Array) -> Array:
+    return np.flatnonzero(data | 1 == 0xCD)  # The first byte of U+0300 to U+037F.
+
+
+def _composed(texts: pd.Series) -> pd.Series:
+    """With any accent that is a character of its own joined to its letter."""
+    loose = rows_with(whole_array(texts), _combining).to_numpy(zero_copy_only=False)
+    return texts.mask(loose, texts[loose].str.normalize("NFC")) if loose.any() else texts
 
 
 def author_languages(posts: pd.DataFrame, post_authors: Array, authors: int, identified: bool = True) -> pd.Series:
@@ -87,21 +102,19 @@ def author_languages(posts: pd.DataFrame, post_authors: Array, authors: int, ide
     # The identifier is the slowest step of reading, and would only confirm these.
     english = _plainly_english(texts, 3).groupby(sample["author"]).mean() > 0.5
     langs[english.index[english]] = "en"
-    doubtful = ~english[sample["author"]].to_numpy()
-    joined = pa.table({"author": sample["author"][doubtful], "text": texts[doubtful]}).group_by(
-        "author", use_threads=False
-    )
-    lists = joined.aggregate([("text", "list")])
-    texts = pd.Series([" ".join(each) for each in lists["text_list"].to_pylist()], lists["author"].to_numpy(), object)
-    found = [identify(text, SURE_OF_AUTHOR) for text in progress(texts, "Identifying languages")]
-    return pd.Series(found, texts.index, "str").reindex(langs.index).fillna(langs).astype("str")
+    doubtful = np.flatnonzero(~english[sample["author"]].to_numpy())
+    owners = sample["author"].to_numpy()[doubtful]
+    asked, sizes = np.unique(owners, return_counts=True)
+    found = identify(texts.take(doubtful[np.argsort(owners, kind="stable")]), SURE_OF_AUTHOR, sizes)
+    return pd.Series(found, asked, "str").reindex(langs.index).fillna(langs).astype("str")
 
 
-def lone_languages(texts: pd.Series) -> list[str | None]:
+def lone_languages(texts: pd.Series) -> Array:
     """What `author_languages` gives where each text is by an author of its own, and has no code."""
-    starts = texts.str[:MOST_CHARACTERS]
-    english = _plainly_english(starts, 3).tolist()
-    return ["en" if plain else identify(text, SURE_OF_AUTHOR) for text, plain in zip(starts, english, strict=True)]
+    starts, langs = texts.str[:MOST_CHARACTERS], np.full(len(texts), "en", object)
+    doubtful = ~_plainly_english(starts, 3).to_numpy()
+    langs[doubtful] = identify(starts[doubtful], SURE_OF_AUTHOR)
+    return langs
 
 
 def post_languages(posts: pd.DataFrame, author_langs: Array) -> pd.Series:
@@ -110,6 +123,4 @@ def post_languages(posts: pd.DataFrame, author_langs: Array) -> pd.Series:
     texts = posts["text"][posts["lang"].isna() & posts["author_id"].duplicated(keep=False)].str[:MOST_CHARACTERS]
     # The identifier is the slowest step of a run. It would only confirm these, and an author's only post.
     texts = texts[(usual[texts.index] != "en") | ~_plainly_english(texts, 2)]
-    distinct = texts.unique()
-    found = {text: identify(text, SURE_OF_POST) for text in progress(distinct, "Identifying languages")}
-    return posts["lang"].fillna(texts.map(found).astype("str")).fillna(usual)
+    return posts["lang"].fillna(pd.Series(identify(texts, SURE_OF_POST), texts.index, "str")).fillna(usual)

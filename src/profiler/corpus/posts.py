@@ -71,6 +71,11 @@ def to_frame(table: pa.Table) -> pd.DataFrame:
     return table.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get, use_threads=False)
 
 
+def whole_array(column: pd.Series) -> pa.Array:
+    """A column in Arrow, in one piece."""
+    return pa.table({"cells": column})["cells"].combine_chunks()
+
+
 def holds(text: pa.LargeStringArray, character: str) -> pa.BooleanArray:
     """A mask of the texts that have an ASCII character. Several times faster than Arrow's own search."""
     return rows_with(text, lambda data: np.flatnonzero(data == ord(character)))

@@ -21,7 +21,7 @@ from profiler.models.model import as_trained, fit
 from profiler.plugins.declarations import System, Task
 from profiler.plugins.options import Settings, among, named_files, settle
 from profiler.run.executors import Executor
-from profiler.write.tables import frame_digest
+from profiler.write.digests import frame_digest
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from profiler.evaluate.splits import describe
 from profiler.models.labelled import Labelled
 from profiler.plugins.declarations import Splitter, Task
 from profiler.support.arrays import Array
-from profiler.write.tables import frame_digest
+from profiler.write.digests import frame_digest
 
 TEST_SET = "test set"
 

@@ -127,5 +127,6 @@ class Linear(Portable, version=1, fields="weights bias"):
 
     def __call__(self, features: Any) -> Array:
         # Not BLAS for dense rows: its rounding depends on how many there are, and so on the batch.
-        dense = isinstance(features, np.ndarray)
-        return (np.einsum("ij,jk->ik", features, self.weights) if dense else features @ self.weights) + self.bias
+        if isinstance(features, np.ndarray):
+            return np.einsum("ij,kj->ik", np.ascontiguousarray(features), self.weights.T.copy()) + self.bias
+        return features @ self.weights + self.bias

@@ -3,17 +3,17 @@
 import csv
 import io
 import re
-from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from profiler.read.sources import Source
 from profiler.support.files import DAMAGE
 
 MOST_CELL_CHARACTERS = 2**20
-Row = tuple[int, Sequence[Any]]  # With its line.
+BLOCK_ROWS = 500  # Rows wait as Python objects only this long, or the garbage collector would keep going over them.
+Block = tuple[Sequence[int], Sequence[Sequence[Any]]]  # The line of each row, and the rows.
 
 _SOUND_CELL = re.compile(r'[^"]*|"(?:[^"]|"")*"')
 _HELD_RETURN = "\udc0d"  # Stands for a carriage return while a line is parsed. No decoded text has it.
@@ -27,8 +27,8 @@ class Dialect:
     spaced: bool = False
     quoted: bool = True
 
-    def reader(self, lines: Iterator[str] | Sequence[str], strict: bool = True) -> Iterator[list[str]]:
-        """The rows of these lines."""
+    def reader(self, lines: Iterator[str] | Sequence[str], strict: bool = True) -> Any:
+        """A `csv.reader` of these lines."""
         csv.field_size_limit(max(MOST_CELL_CHARACTERS, csv.field_size_limit()))
         quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=self.spaced, quoting=quoting, strict=strict)
@@ -53,47 +53,56 @@ def never_quotes(lines: Sequence[str]) -> bool:
     return wrapped < len(rows) - 1 and not _are_sound(marked)
 
 
-def delimited_rows(source: Source, dialect: Dialect, header: int, width: int) -> Iterator[Row]:
+def delimited_rows(source: Source, dialect: Dialect, header: int, width: int) -> Iterator[Block]:
     """Rows of `width` cells after `header` lines. A bad one costs its first line only, even if an open quote ran on."""
-    stream = chain.from_iterable(lines_of(block, source.head_text) for block in source.text_blocks())
-    again: deque[str] = deque()
-    taken: list[str] = []
-    line = header + 1
+    blocks = (list(lines_of(block, source.head_text)) for block in source.text_blocks())
+    held: list[str] = []  # The lines from `first` on, as far as the parser has been given them.
+    first, line = 1, header + 1
+    lines, rows = list[int](), list[Sequence[Any]]()
 
-    def lines() -> Iterator[str]:
-        while again:
-            taken.append(again.popleft())
-            yield taken[-1]
-        for text in stream:
-            taken.append(text)
-            yield text
+    def given() -> Iterator[list[str]]:
+        yield held[line - first :]
+        for block in blocks:
+            held.extend(block)
+            yield block[max(len(block) - len(held) + line - first, 0) :]  # Without what is above the first row.
 
-    try:
-        deque(islice(stream, header), maxlen=0)
-        while True:
-            try:
-                for row in dialect.reader(lines()):
-                    if len(row) != width and any(map(str.strip, row)):
-                        if len(row) < width or any(row[width:]):
-                            raise csv.Error(f"it has {len(row)} cells where the header has {width}")
-                        del row[width:]
-                    if len(taken) > 1 and _are_rows(taken, dialect, width):
-                        raise csv.Error("a quotation mark is not closed")
-                    if len(row) == width:
-                        yield line, row
-                    line += len(taken)
-                    taken.clear()
-                return
-            except csv.Error as error:
-                if cells := _recovered(taken, dialect, width):
-                    yield line, cells
-                else:
-                    source.skip(line, f"a cut or malformed row ({error})")
-                again.extendleft(reversed(taken[1:]))
-                line += 1
-                taken.clear()
-    except DAMAGE as error:
-        source.skip(line, f"the rest of the file is damaged ({error})")
+    while True:
+        reader, start = dialect.reader(chain.from_iterable(given())), line
+        try:
+            for row in reader:
+                following = start + reader.line_num
+                if len(row) != width or following > line + 1:
+                    _check_row(row, held[line - first : following - first], dialect, width)
+                if len(row) == width:
+                    lines.append(line)
+                    rows.append(row)
+                line = following
+                if line - first > BLOCK_ROWS:
+                    yield lines, rows
+                    del held[: line - first]
+                    first, lines, rows = line, [], []
+            break
+        except csv.Error as error:
+            if cells := _recovered(held[line - first : start + reader.line_num - first], dialect, width):
+                lines.append(line)
+                rows.append(cells)
+            else:
+                source.skip(line, f"a cut or malformed row ({error})")
+            line += 1
+        except DAMAGE as error:
+            source.skip(line, f"the rest of the file is damaged ({error})")
+            break
+    yield lines, rows
+
+
+def _check_row(row: list[str], lines: Sequence[str], dialect: Dialect, width: int) -> None:
+    """Drop empty cells past the header's, and raise `csv.Error` if these lines are not one whole row or a blank one."""
+    if len(row) != width and any(map(str.strip, row)):
+        if len(row) < width or any(row[width:]):
+            raise csv.Error(f"it has {len(row)} cells where the header has {width}")
+        del row[width:]
+    if len(lines) > 1 and _are_rows(lines, dialect, width):
+        raise csv.Error("a quotation mark is not closed")
 
 
 def _are_rows(lines: Sequence[str], dialect: Dialect, width: int) -> bool:

@@ -3,19 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import pandas as pd
 import pyarrow as pa
 
 from profiler.corpus.corpus import Corpus
 from profiler.errors import ProfilerError, listed
-from profiler.plugins import registry
 from profiler.plugins.declarations import Reader
 from profiler.read import r_files
 from profiler.read.formats.generic import SIDE_FILES
-from profiler.read.mapped import DATA_SUFFIXES, names_in
+from profiler.read.mapped import DATA_SUFFIXES, has_title, names_in
+from profiler.read.readers import reader_for
 from profiler.read.side_tables import side_table
+from profiler.read.small_files import Held, as_one, runs_of
 from profiler.read.sources import Reading, Source
 from profiler.read.tidy import tidy
 from profiler.read.values import to_arrow
@@ -38,12 +41,6 @@ class Dump:
     corpus: Corpus
     formats: dict[str, int]
     duplicates: int = 0
-
-
-def _reader(source: Source) -> Reader | None:
-    # Strangers' readers come first, so that theirs can be a special case of one of ours.
-    readers = sorted(registry.declared(Reader), key=lambda r: (r.last_resort, registry.plugin_of(r).name == "core"))
-    return next((reader for reader in readers if reader.recognises(source)), None)
 
 
 def _is_side_file(source: Source) -> bool:
@@ -89,26 +86,49 @@ def read_tables(sources: Sequence[Source], reading: Reading, where: object, form
     """
     found = False
     sources = _as_collected([source for source in sources if not _is_side_file(source)])
-    for file in progress(sources, "Reading"):
-        try:
-            readable = [(source, reader) for source in _tables_in(file) if (reader := _reader(source))]
-        except ProfilerError as error:
-            if len(sources) == 1:
-                raise
-            file.skip(0, str(error).removeprefix(file.name).strip(" ."))
-            continue
-        if not readable and len(sources) == 1:
-            raise ProfilerError(f"{file.name}: {_unknown(file)}.")
-        if not readable and file.suffix in _REPORTED:
-            file.skip(0, _unknown(file))
-        for source, reader in readable:
-            formats[reader.name] += 1
-            for table in tidy(reader.read(source), source.name, twitter=reader.twitter, date_order=reading.date_order):
-                found = True
-                yield table
-        file.forget()
+    alone = len(sources) == 1
+    for run in [[Held(sources[0], "")]] if alone else runs_of(progress(sources, "Reading")):
+        for table in _read_run(run, alone, formats):
+            found = True
+            yield table
     if not found:
         raise reading.skips.nothing_readable(where)
+
+
+def _tidied(source: Source, reader: Reader) -> Tables:
+    return tidy(reader.read(source), source.name, twitter=reader.twitter, date_order=source.reading.date_order)
+
+
+def _read_run(run: Sequence[Held], alone: bool, formats: Counter[str]) -> Tables:
+    """Small files as one. If anything is amiss they are read in halves, down to the files that it is in."""
+    if len(run) == 1:
+        yield from _read_file(run[0].file, alone, formats)
+        return
+    source, tables = as_one(run), None
+    with suppress(ProfilerError):
+        if (reader := reader_for(source)) and not has_title(source):
+            tables = list(_tidied(source, reader))
+            formats[reader.name] += len(run)
+    halves = run[: len(run) // 2], run[len(run) // 2 :]
+    yield from chain.from_iterable(_read_run(half, alone, formats) for half in halves) if tables is None else tables
+
+
+def _read_file(file: Source, alone: bool, formats: Counter[str]) -> Tables:
+    try:
+        readable = [(source, reader) for source in _tables_in(file) if (reader := reader_for(source))]
+    except ProfilerError as error:
+        if alone:
+            raise
+        file.skip(0, str(error).removeprefix(file.name).strip(" ."))
+        return
+    if not readable and alone:
+        raise ProfilerError(f"{file.name}: {_unknown(file)}.")
+    if not readable and file.suffix in _REPORTED:
+        file.skip(0, _unknown(file))
+    for source, reader in readable:
+        formats[reader.name] += 1
+        yield from _tidied(source, reader)
+    file.forget()
 
 
 def frame_source(frame: pd.DataFrame, reading: Reading, name: str = "The table") -> Source:

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from profiler.corpus.posts import TEXT
 from profiler.read.values import as_text, captured, concatenated, null_where, stated
+from profiler.support.arrays import Array
 
 ID_COLUMNS = ("post_id", "author_id", "repost_of_id", "repost_of_author", "reply_to_id", "quote_of_id")
 STAND_IN = "(stand-in)"  # A column while reading: the post's id is not the input's.
@@ -24,21 +25,37 @@ def _may_be_dressed(text: pa.Array) -> bool:
     return bool(_DRESSING[np.frombuffer(text.buffers()[2] or b"", np.uint8)].any())
 
 
-def mark_rounded(column: pa.Array) -> pa.Array:
-    """Ids as text. If the column's long ones have passed through a float they get an exponent, which shows it.
+def mark_rounded(column: pa.Array, files: Array | None = None) -> pa.Array:
+    """Ids as text. If a file's long ones have passed through a float they get an exponent, which shows it.
 
-    One id cannot tell, since a real one may end in zeros. A column can: nearly all of its long ids do.
+    One id cannot tell, since a real one may end in zeros. A column can: nearly all of its long ids do. `files` numbers
+    each row's file, where there are several.
     """
     text = stated(column)
     if _may_be_dressed(text):
         text = pc.if_else(pc.match_substring_regex(text, _GROUPED), pc.replace_substring_regex(text, r"\D", ""), text)
-    long = pc.and_(pc.utf8_is_digit(text), pc.is_in(pc.binary_length(text), pa.array([18, 19], pa.int64())))
-    ids = pc.unique(text.filter(long)[:2000]).to_pylist()
-    zeros = [len(id_) - len(id_.rstrip("0")) for id_ in ids]
-    zeroed = sum(zeros) >= 4 and all(len(id_) - count <= 17 for id_, count in zip(ids, zeros, strict=True))
-    if not zeroed and not (len(ids) >= 30 and all(float(id_) == int(id_) for id_ in ids)):
+    long = pc.and_(pc.ascii_is_decimal(text), pc.is_in(pc.binary_length(text), pa.array([18, 19], pa.int64())))
+    if not long.true_count:
         return text
-    return pc.if_else(long, pc.replace_substring_regex(text, r"^(\d)(\d+)$", r"\1.\2e+18"), text)
+    rows = long.fill_null(False).to_numpy(zero_copy_only=False)
+    files = np.zeros(len(text), int) if files is None else files
+    rounded = rows & np.isin(files, _rounded_files(text.filter(long).cast(pa.uint64()).to_numpy(), files[rows]))
+    if not rounded.any():
+        return text
+    return pc.if_else(rounded, pc.replace_substring_regex(text, r"^(\d)(\d+)$", r"\1.\2e+18"), text)
+
+
+def _rounded_files(ids: Array, files: Array) -> Array:
+    """The files whose ids all have at most 17 significant digits, or are all floats, too often for chance."""
+    short = ids % np.where(ids < 10**18, 10, 100).astype(np.uint64) == 0
+    all_short, all_floats = (
+        np.bincount(files, ~each) == 0 for each in (short, ids.astype(float).astype(np.uint64) == ids)
+    )
+    suspect = (all_short | all_floats)[files]
+    files, ids = np.unique([files[suspect].astype(np.uint64), ids[suspect]], axis=1)
+    zeros = np.sum([ids % np.uint64(10**place) == 0 for place in range(1, 5)], axis=0)
+    zeros, distinct = (np.bincount(files.astype(int), each, len(all_short)) for each in (zeros, None))
+    return np.flatnonzero((all_short & (zeros >= 4)) | (all_floats & (distinct >= 30)))
 
 
 def exact_ids(column: pa.Array) -> tuple[pa.Array, pa.Array]:

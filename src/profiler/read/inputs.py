@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
+from profiler.corpus import languages
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.posts import COLUMNS, LABEL_PREFIX
 from profiler.errors import ProfilerError, Unsupported, listed, unknown
@@ -164,6 +165,8 @@ class Opened:
         if self._wanted and any(source.suffix in JSON_SUFFIXES for source in sources):
             self.reading.say(f"{self._wanted} {self.name} has none, so it is read as a dump.")
         for table in dump.read_tables(sources, self.reading, self.name, self._formats):
+            if self.languages and self._first_labels is None:
+                languages.expect(table)
             self._note_authors(table, table.filter(like=LABEL_PREFIX))
             yield table
 

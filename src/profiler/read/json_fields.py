@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import compress, count, islice
 from operator import attrgetter
 from typing import Any
@@ -53,6 +54,7 @@ class _Wanted:
         return msgspec.defstruct("Record", fields, rename={_attribute(key): key for key in self.children}, gc=False)
 
 
+@cache
 def _attribute(key: str) -> str:
     return f"k{key.encode().hex()}"
 
@@ -65,7 +67,14 @@ def _get(values: Iterable[Any], key: str) -> list[Any]:
         return [getattr(value, name, None) for value in values]
 
 
-def _select(lists: list[Any], selector: str) -> list[Any]:
+def _transposed(values: list[Any]) -> dict[str, Sequence[Any]]:
+    """Every attribute's values, if these are records of one type. That is faster than `_get` for each."""
+    if len(set(map(type, values))) != 1 or not isinstance(values[0], msgspec.Struct):
+        return {}
+    return dict(zip(values[0].__struct_fields__, zip(*map(msgspec.structs.astuple, values), strict=True), strict=True))
+
+
+def _select(lists: Sequence[Any], selector: str) -> list[Any]:
     """From each list its first item, or with a selector such as `type=quoted` the first that matches. Else None."""
     key, _, wanted = selector.partition("=")
     name, selected = _attribute(key), [None] * len(lists)
@@ -83,11 +92,15 @@ class _PathReader:
     def __init__(self, posts: list[Any]) -> None:
         self.size = len(posts)
         self.reached: dict[Steps, tuple[list[Any], Array | None]] = {(): (posts, None)}
+        self.fields: dict[Steps, dict[str, Sequence[Any]]] = {}
 
-    def _values(self, steps: Steps) -> tuple[list[Any], Array | None]:
+    def _values(self, steps: Steps) -> tuple[Sequence[Any], Array | None]:
         """The values at the end of the steps, and their posts' rows unless every post got there."""
         parents, rows = self._holders(steps[:-1])
-        values, selector = _get(parents, steps[-1][0]), steps[-1][1]
+        if steps[:-1] not in self.fields:
+            self.fields[steps[:-1]] = _transposed(parents)
+        key, selector = steps[-1]
+        values = self.fields[steps[:-1]].get(_attribute(key)) or _get(parents, key)
         return _select(values, selector) if selector and any(values) else values, rows
 
     def _holders(self, steps: Steps) -> tuple[list[Any], Array | None]:
@@ -103,6 +116,8 @@ class _PathReader:
     def column(self, steps: Steps) -> pa.Array | None:
         """Each post's value, or None if no post has one."""
         values, rows = self._values(steps)
+        if not values or (values[0] is None and values.count(None) == len(values)):
+            return None
         array = to_array(values)
         if array.null_count == len(array):
             return None

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import msgspec
 import numpy as np
 
+from profiler.read.json_objects import cut_objects
 from profiler.read.sources import MOST_RECORD_BYTES, Source
 from profiler.support.arrays import Array
 from profiler.support.files import DAMAGE
@@ -23,18 +24,20 @@ _KEY = re.compile(r'"([\w$][\w$ .:/-]{0,99})"\s*:\s*([{\[]?)')
 
 def is_json(source: Source) -> bool:
     """Whether a file holds JSON, whatever its name."""
-    head = source.head_text[: 2**16]
-    lines = [line for line in head.split("\n") if line.strip()]
-    return (
-        source.suffix in SUFFIXES
-        or bool(_DOCUMENT.match(head))
-        or 2 * sum(line[:2] == '{"' for line in lines) > len(lines)
-    )
+    if source.suffix in SUFFIXES or is_document(source):
+        return True
+    lines = [line for line in source.head_text[: 2**16].split("\n") if line.strip()]
+    return 2 * sum(line[:2] == '{"' for line in lines) > len(lines)
+
+
+def is_document(source: Source) -> bool:
+    """Whether its records are in an array or are indented, and not one to a line."""
+    return bool(_DOCUMENT.match(source.head_text))
 
 
 def keys_in(source: Source) -> list[str]:
     """The keys near the start of a file, at any depth. One that holds an object or a list ends in its bracket."""
-    return list(dict.fromkeys(map("".join, _KEY.findall(source.head_text))))
+    return list(map("".join, dict.fromkeys(_KEY.findall(source.head_text))))
 
 
 def top_keys(source: Source, envelopes: Sequence[str], batches: Iterable[Records]) -> list[str]:
@@ -58,11 +61,7 @@ def top_keys(source: Source, envelopes: Sequence[str], batches: Iterable[Records
 
 def records(source: Source) -> Iterator[Records]:
     """Every record, in batches. A file that breaks off gives what it has, and the break is reported."""
-    cut = _lines
-    if _DOCUMENT.match(source.head_text):
-        from profiler.read.json_objects import cut_objects  # Not at the top: it costs importing numba.
-
-        cut = cut_objects
+    cut = cut_objects if is_document(source) else _lines
     line, rest = 1, b""
     blocks = source.blocks(BLOCK_BYTES)
     try:

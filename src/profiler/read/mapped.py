@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache, lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -47,13 +48,30 @@ def names_in(source: Source) -> list[str]:
     return _names[source]
 
 
+def has_title(source: Source) -> bool:
+    """Whether it is delimited text whose first line is not its header."""
+    return not _in_json(source) and tables.delimited_header(source, _expected(source))[1].number != 0
+
+
+def _spelled(name: str) -> str:
+    return name if name.endswith(("{", "[")) else plain_name(name)
+
+
+@lru_cache(maxsize=64)
+def _spellings(names: tuple[str, ...]) -> set[str]:
+    return {*map(plain_name, names), *map(_spelled, names)}
+
+
+@cache
+def _mark(mark: str) -> set[str]:
+    return set(map(_spelled, mark.split()))
+
+
 def _marked(fields: Fields, names: Iterable[str], source: Source) -> bool:
-    found = {spelling for name in names for spelling in (plain_name(name), name if name.endswith(("{", "[")) else "")}
+    found = _spellings(tuple(names))
     if "text" in fields.marks and (text := source.reading.columns.get("text")):
         return not found.isdisjoint([plain_name(text), plain_name(text.split(".")[-1])])
-    return any(
-        all((name if name[-1] in "{[" else plain_name(name)) in found for name in mark.split()) for mark in fields.marks
-    )
+    return any(_mark(mark) <= found for mark in fields.marks)
 
 
 def has_marks(fields: Fields, source: Source) -> bool:
@@ -68,7 +86,7 @@ def read_mapped(fields: Fields, source: Source) -> Iterator[pa.Table]:
     in_json, unseen, choice = _in_json(source), dict(source.reading.columns), ColumnChoice(source.reading)
     by_plain_name, typed = fields.open_ended or not in_json, in_json or source.suffix in tables.PARQUET
     batches = _json_batches(fields, source, paths) if in_json else _table_batches(fields, source)
-    for found, lines in ahead(batches):
+    for found, lines in ahead(batches, 3):
         notices = found.pop(NOTICE, None) if in_json else None
         if by_plain_name:
             found = with_printed_objects(found, [path for each in paths.values() for path in each])
@@ -79,7 +97,10 @@ def read_mapped(fields: Fields, source: Source) -> Iterator[pa.Table]:
         unseen = {name: theirs for name, theirs in unseen.items() if not chosen[name]}
         used = {path for name, each in chosen.items() if name in COLUMNS for path in each}
         chosen |= {name: [path] for name, path in guesses.items()}  # A guessed column stays a label as well.
-        columns = {name: _first(name, [found[path] for path in each], typed) for name, each in chosen.items() if each}
+        files = np.searchsorted(source.first_lines, lines, "right")
+        columns = {
+            name: _first(name, [found[path] for path in each], typed, files) for name, each in chosen.items() if each
+        }
         columns.setdefault("text", pa.nulls(len(lines), TEXT))
         asked = matching_names(found, source.reading.labels)
         labels = [name for name in found if name in asked or (by_plain_name and name not in used)]
@@ -138,13 +159,13 @@ def _post_keys(fields: Fields, source: Source) -> list[str]:
     return top_keys(source, fields.envelopes, post_records(unreported, fields))
 
 
-def _first(name: str, candidates: list[pa.Array], typed: bool) -> pa.Array:
-    """In each row, the first candidate that has a value."""
+def _first(name: str, candidates: list[pa.Array], typed: bool, files: Array) -> pa.Array:
+    """In each row, the first candidate that has a value. `files` has a number for each row's file."""
     if name != "text" and typed and not candidates[0].null_count:
         candidates = candidates[:1]
     if name in ID_COLUMNS:
         candidates = [
-            each if typed and pa.types.is_large_string(each.type) else mark_rounded(each) for each in candidates
+            each if typed and pa.types.is_large_string(each.type) else mark_rounded(each, files) for each in candidates
         ]
     first, *others = candidates
     if not others:

@@ -11,7 +11,7 @@ import logging
 import lzma
 import os
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -84,6 +84,7 @@ class Source:
         siblings: Every file of the input, this one included.
         compression: Such as `.gz`, or empty.
         path: The file on disk, which for a member of a zip is the zip. Empty if it is only in memory.
+        first_lines: Where small files were joined into this one, the line on which each starts.
     """
 
     name: str
@@ -96,6 +97,7 @@ class Source:
     _size: int | None
     compression: str
     path: str = ""
+    first_lines: Sequence[int] = (1,)
 
     @classmethod
     def of_bytes(cls, name: str, suffix: str, data: bytes, reading: Reading) -> "Source":

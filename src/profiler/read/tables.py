@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import lru_cache
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,15 @@ import pyarrow as pa
 
 from profiler.corpus.posts import TEXT
 from profiler.errors import ProfilerError
-from profiler.read.delimited import MOST_CELL_CHARACTERS, Dialect, Row, delimited_rows, lines_of, never_quotes
+from profiler.read.delimited import (
+    BLOCK_ROWS,
+    MOST_CELL_CHARACTERS,
+    Block,
+    Dialect,
+    delimited_rows,
+    lines_of,
+    never_quotes,
+)
 from profiler.read.fields import Columns
 from profiler.read.formats.generic import HEADERLESS
 from profiler.read.sources import Source, check_expansion
@@ -31,7 +40,6 @@ MOST_SAMPLED_LINES = 3000
 MOST_SHEET_CELLS = 100_000_000
 MOST_FILE_BYTES = 4 * 2**30  # For Excel and for compressed Parquet, which are read whole.
 BATCH_ROWS = 50_000
-BLOCK_ROWS = 500  # Rows wait as Python objects only this long, or the garbage collector would keep going over them.
 
 _DELIMITERS = ",\t;|"
 _NO_DELIMITER = "\x1f"
@@ -39,6 +47,7 @@ _NOT_NAME = re.compile(r"\.\$\w+|[\W_]")
 _SHEET_SIZE = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
 
 
+@lru_cache(maxsize=4096)
 def plain_name(name: str) -> str:
     """A column's name without its letter case, spaces and punctuation, or a wrapper of MongoDB's such as `.$date`."""
     return _NOT_NAME.sub("", name.lower())
@@ -94,7 +103,8 @@ def _without_header(rows: list[_Header], expected: Collection[str]) -> _Header |
     return _Header(-1, numbers, len(asked)) if asked and not "".join(first).isdigit() else None
 
 
-def _delimited_header(source: Source, expected: Collection[str]) -> tuple[Dialect, _Header]:
+def delimited_header(source: Source, expected: Collection[str]) -> tuple[Dialect, _Header]:
+    """How a file of delimited text writes its rows, and its header."""
     lines = list(islice(lines_of(source.head_text, source.head_text), MOST_SAMPLED_LINES))
     first = [line.replace("\r", " ")[: MOST_CELL_CHARACTERS - 1] for line in lines[:MOST_TITLE_ROWS]]
     headers, merits = {}, {}
@@ -177,7 +187,7 @@ def column_names(source: Source, expected: Collection[str]) -> list[str]:
     if source.suffix in EXCEL:
         headers = (_header(sheet, expected) for sheet in _sheets(source))
         return max(headers, key=lambda header: (header.known, header.width), default=_Header()).names
-    return _delimited_header(source, expected)[1].names
+    return delimited_header(source, expected)[1].names
 
 
 def table_columns(
@@ -190,26 +200,29 @@ def table_columns(
         for sheet in _sheets(source):
             header = _header(sheet, expected)
             if wanted(header.names):
-                rows = ([cell_text(cell) for cell in row] for row in sheet[header.number + 1 :])
-                yield from _batches(source, header.names, enumerate(rows, header.number + 2))
+                yield from _batches(source, header.names, _sheet_rows(sheet, header.number + 1))
     else:
-        dialect, header = _delimited_header(source, expected)
-        lines = delimited_rows(source, dialect, header.number + 1, len(header.names))
-        yield from _batches(source, header.names, lines)
+        dialect, header = delimited_header(source, expected)
+        yield from _batches(source, header.names, delimited_rows(source, dialect, header.number + 1, len(header.names)))
 
 
-def _batches(source: Source, names: list[str], rows: Iterable[Row]) -> Iterator[tuple[Columns, Array]]:
+def _sheet_rows(sheet: list[list[Any]], first: int) -> Iterator[Block]:
+    for start in range(first, len(sheet), BLOCK_ROWS):
+        rows = [list(map(cell_text, row)) for row in sheet[start : start + BLOCK_ROWS]]
+        yield range(start + 1, start + 1 + len(rows)), rows
+
+
+def _batches(source: Source, names: list[str], blocks: Iterable[Block]) -> Iterator[tuple[Columns, Array]]:
     if repeated := [name for name, times in Counter(names).items() if name and times > 1]:
         raise ProfilerError(f"{source.name} has two columns called '{repeated[0]}'. Rename one.")
-    posts = (row for row in rows if any(row[1]) and row[1] != names)  # Files that were joined repeat their header.
 
-    def blocks() -> Iterator[pa.Table]:
-        while block := list(islice(posts, min(BLOCK_ROWS, BATCH_ROWS))):
-            lines, cells = zip(*block, strict=True)
-            columns = [pa.array(column, TEXT) for column in zip(*cells, strict=True)]
-            yield pa.table([*columns, pa.array(lines, pa.int64())], [*names, ""])
+    def tables() -> Iterator[pa.Table]:
+        for lines, rows in blocks:
+            kept = [any(row) and row != names for row in rows]  # Files that were joined repeat their header.
+            if columns := [pa.array(column, TEXT) for column in zip(*compress(rows, kept), strict=True)]:
+                yield pa.table([*columns, pa.array(list(compress(lines, kept)), pa.int64())], [*names, ""])
 
-    made = blocks()
+    made = tables()
     while batch := list(islice(made, max(BATCH_ROWS // BLOCK_ROWS, 1))):
         *columns, lines = (column.combine_chunks() for column in pa.concat_tables(batch).columns)
         yield {name: column for name, column in zip(names, columns, strict=True) if name}, lines.to_numpy()

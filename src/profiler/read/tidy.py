@@ -20,7 +20,7 @@ from profiler.support.parallel import in_parallel
 
 logger = logging.getLogger(__name__)
 
-CHUNK_ROWS = 100_000
+CHUNK_ROWS = 50_000
 _INSTEAD = {"post_id": "made-up ids stand in", "author_id": "handles, or else made-up ids, stand in"}
 
 

@@ -12,10 +12,15 @@ import pyarrow.compute as pc
 
 from profiler.corpus.posts import TEXT, TIME
 from profiler.errors import ProfilerError
-from profiler.read.values import concatenated, stated
+from profiler.read.values import among, concatenated, stated
+from profiler.support.arrays import Array
 
 _MONTHS = pa.array(["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"], TEXT)
 _DAY_AND_MONTH = r"^(\d{1,2})[./ -] ?(\d{1,2})[./ -] ?(\d{4}|\d{2})\b,?(.*)$"
+_CLOCK = (
+    r"(?:^|[ T])(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d{1,6})?))?"
+    r"(?: ?(?P<half>[AaPp])\.?[Mm]\b)?"
+)
 _ZONE_NAME = re.compile(r"\d(?: ?[AP]M)? +(?!(?:UTC|GMT|Z|[AP]M)\b)([A-Z]{2,5}|[A-Z][a-z]+ .*Time)(?: \d{4})?$")
 # Names that only one zone has. PST, CST, EST and IST each have several.
 _CLEAR_ZONES = {"PDT": "-0700", "MDT": "-0600", "EDT": "-0400", "CET": "+0100", "CEST": "+0200", "JST": "+0900"}
@@ -40,7 +45,23 @@ def read_times(column: pa.Array, date_order: str | None, where: str) -> pa.Array
     for zone, offset in _CLEAR_ZONES.items():
         if pc.match_substring(values, f" {zone}").true_count:
             return read_times(pc.replace_substring(text, f" {zone}", f" {offset}"), date_order, where)
-    return pa.array(_any_times(values.to_pandas(), date_order, where), TIME).take(distinct.indices)
+    # Parsing takes 40 µs a time. Of those that differ only in their clock, one is enough.
+    days, clocks = _apart(values)
+    _, firsts, day = np.unique(pc.dictionary_encode(days).indices, return_index=True, return_inverse=True)
+    parsed = _any_times(values.take(firsts).to_pandas(), date_order, where)
+    return pa.array(parsed.take(day) + (clocks - clocks[firsts][day]), TIME).take(distinct.indices)
+
+
+def _apart(text: pa.Array) -> tuple[pa.Array, Array]:
+    """Times without their clocks, and each clock as the time since midnight. One without a sound clock stays whole."""
+    *numbers, half = pc.extract_regex(text, _CLOCK).flatten()
+    hour, minute, second = (pc.utf8_lpad(each.fill_null(""), 1, "0").cast(pa.float64()).to_numpy() for each in numbers)
+    morning, afternoon = (among(half, letter, letter.upper()).to_numpy(zero_copy_only=False) for letter in "ap")
+    halved = morning | afternoon
+    sound = half.is_valid().to_numpy(zero_copy_only=False) & (hour < np.where(halved, 13, 24))
+    seconds = (np.where(halved, hour % 12 + 12 * afternoon, hour) * 3600 + minute * 60 + second) * sound
+    days = pc.if_else(sound, pc.replace_substring_regex(text, _CLOCK, "\0", max_replacements=1), text)
+    return days, (seconds * 1e6).round().astype("timedelta64[us]")
 
 
 def shown_order(columns: Iterable[pa.Array]) -> str | None:
@@ -49,7 +70,8 @@ def shown_order(columns: Iterable[pa.Array]) -> str | None:
     numeric = [text for text in texts if pc.any(pc.match_substring_regex(text[:100], _DAY_AND_MONTH)).as_py()]
     if not numeric:
         return None
-    possible = _possible_orders(pc.unique(pa.concat_arrays(numeric)).to_pandas().str.extract(_DAY_AND_MONTH).dropna())
+    dates = pc.unique(pc.utf8_slice_codeunits(pa.concat_arrays(numeric), 0, len("14. 02. 2023 ")))
+    possible = _possible_orders(dates.to_pandas().str.extract(_DAY_AND_MONTH).dropna())
     return possible[0] if len(possible) == 1 else None
 
 

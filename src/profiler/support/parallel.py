@@ -5,7 +5,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
+from itertools import count, islice, takewhile
 from typing import TypeVar
 
 from profiler.support.display import in_notebook
@@ -33,13 +33,14 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
     return tqdm(items, desc=label, total=total, delay=1, leave=False, unit="", file=stream)
 
 
-def ahead(items: Iterator[Item]) -> Iterator[Item]:
-    """The same items, each made on another thread while the one before it is being used."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(list, islice(items, 1))
-        while made := coming.result():
-            coming = pool.submit(list, islice(items, 1))
-            yield made[0]
+def ahead(items: Iterator[Item], most: int = 1) -> Iterator[Item]:
+    """The same items, of which another thread makes up to `most` while the one before them is being used."""
+    pool = ThreadPoolExecutor(1)
+    try:
+        made = in_order((pool.submit(list, islice(items, 1)) for _ in count()), most)
+        yield from (item for (item,) in takewhile(bool, made))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def in_order(futures: Iterator[Future[Result]], window: int) -> Iterator[Result]:

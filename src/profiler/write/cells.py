@@ -65,3 +65,9 @@ def numbers_as_text(column: pd.Series) -> pa.Array:
     if ((scores[places] == numbers) | missing).all():
         return spelled.take(pa.array(places, mask=missing))
     return _as_text(numbers)
+
+
+def stored_bytes(text: pa.LargeStringArray) -> memoryview:
+    """The texts end to end, without a copy."""
+    bounds = np.frombuffer(text.buffers()[1], np.int64)
+    return memoryview(text.buffers()[2] or b"")[bounds[text.offset] : bounds[text.offset + len(text)]]

@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from profiler.corpus.posts import TEXT
+from profiler.read.values import concatenated
 from profiler.support.parallel import in_parallel
 from profiler.support.shielding import NEEDS_SHIELD
-from profiler.write.cells import batches, numbers_as_text, with_text_lists, with_text_times
+from profiler.write.cells import batches, numbers_as_text, stored_bytes, with_text_lists, with_text_times
 
 _NEGATIVE = r"^-\d+(\.\d+)?([eE][+-]?\d+)?$"
 
@@ -36,10 +37,10 @@ def _csv_cells(column: pd.Series) -> pa.Array:
     return pa.array(text.mask(quoted, '"' + text[quoted].str.replace('"', '""') + '"') if quoted.any() else text, TEXT)
 
 
-def _csv_lines(table: pd.DataFrame) -> bytes:
+def _csv_lines(table: pd.DataFrame) -> memoryview:
     cells = [_csv_cells(column) for _, column in _shielded(table).items()]
     lines = pc.binary_join_element_wise(*cells, pa.scalar(",", TEXT), null_handling="replace")
-    return b"\r\n".join([*lines.cast(pa.large_binary()).to_pylist(), b""])
+    return stored_bytes(concatenated(lines, "\r\n"))
 
 
 def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:

@@ -9,41 +9,41 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from profiler.corpus.posts import TEXT
+from profiler.corpus.posts import TEXT, whole_array
+from profiler.read.values import concatenated
 from profiler.support.parallel import in_parallel
-from profiler.write.cells import batches, numbers_as_text, with_text_times
+from profiler.write.cells import batches, numbers_as_text, stored_bytes, with_text_times
+
+Parts = list[pa.Array | str]  # Joined, they are a JSON value for each row.
+_ESCAPED = r'["\\\x00-\x1f\x{85}\x{2028}\x{2029}]'
 
 
-def _json_objects(fields: dict[str, pa.Array]) -> pa.Array:
-    """For each row, a JSON object of these values, which are JSON already. Null where any is."""
-    keys = [
-        pa.scalar(f"{',' if i else '{'}{json.dumps(name, ensure_ascii=False)}:", TEXT) for i, name in enumerate(fields)
-    ]
-    parts = [part for pair in zip(keys, fields.values(), strict=True) for part in pair]
-    return pc.binary_join_element_wise(*parts, pa.scalar("}", TEXT), pa.scalar("", TEXT))
+def _json_objects(fields: dict[str, Parts]) -> Parts:
+    keys = [f"{',' if i else '{'}{json.dumps(name, ensure_ascii=False)}:" for i, name in enumerate(fields)]
+    return [*(part for key, value in zip(keys, fields.values(), strict=True) for part in (key, *value)), "}"]
 
 
 def _json_values(column: pd.Series) -> pa.Array:
     if column.dtype == float:
         return numbers_as_text(column)
+    if column.dtype == "str" and not pc.any(pc.match_substring_regex(cells := whole_array(column), _ESCAPED)).as_py():
+        return concatenated('"', cells, '"')
     lines = msgspec.json.Encoder().encode_lines(column.to_numpy(object, na_value=None).tolist())
+    for character in "" if lines.isascii() else "\x85\u2028\u2029":  # Valid JSON, but many readers end a line at these.
+        lines = lines.replace(character.encode(), rb"\u%04x" % ord(character))
     return pc.split_pattern(pa.array([lines[:-1]], pa.large_binary()).view(TEXT), "\n").flatten()
 
 
-def _json_lines(table: pd.DataFrame) -> bytes:
-    """In a table of predictions, `target:label` columns are gathered under `scores`."""
-    fields, scores = {name: _json_values(column) for name, column in with_text_times(table).items()}, {}
+def _json_lines(table: pd.DataFrame) -> memoryview:
+    """In a table of predictions, `target:label` columns are gathered under `scores`. Those with a null are null."""
+    values, scores = {name: _json_values(column) for name, column in with_text_times(table).items()}, {}
     for target in list(table) if "reason" in table else ():
-        if names := [name for name in fields if name.startswith(f"{target}:")]:
-            scores[target] = _json_objects(
-                {name.removeprefix(f"{target}:"): fields.pop(name) for name in names}
-            ).fill_null("null")
+        if names := [name for name in values if name.startswith(f"{target}:")]:
+            labels = _json_objects({name.removeprefix(f"{target}:"): [values.pop(name)] for name in names})
+            scores[target] = [concatenated(*labels).fill_null("null")]
+    fields = {name: [each.fill_null("null")] for name, each in values.items()}
     fields |= {"scores": _json_objects(scores)} if scores else {}
-    objects = _json_objects({name: values.fill_null("null") for name, values in fields.items()})
-    lines = b"\n".join([*objects.view(pa.large_binary()).to_pylist(), b""])
-    for character in "" if lines.isascii() else "\x85\u2028\u2029":  # Valid JSON, but many readers end a line at these.
-        lines = lines.replace(character.encode(), rb"\u%04x" % ord(character))
-    return lines
+    return stored_bytes(concatenated(*_json_objects(fields), "\n"))
 
 
 def write_jsonl(parts: Iterable[pd.DataFrame], path: Path) -> None:

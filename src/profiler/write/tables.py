@@ -1,8 +1,6 @@
 """Save tables through the declared writers: one file, or a folder that reruns keep up to date."""
 
-import hashlib
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -17,6 +15,7 @@ from profiler.plugins.options import resolve
 from profiler.support.files import record, remove, replacing
 from profiler.support.ledger import Entry, file_digest, input_key, is_own_output, read_ledger
 from profiler.support.protection import check_writable
+from profiler.write.digests import Digested
 
 
 def writer_for(path: Path) -> Writer:
@@ -31,37 +30,6 @@ def save_table(table: pd.DataFrame | Iterable[pd.DataFrame], path: Path) -> None
     writer, parts = writer_for(path), [table] if isinstance(table, pd.DataFrame) else table
     with replacing(path) as draft:
         resolve(writer.write)(parts if writer.in_parts else pd.concat(parts, ignore_index=True), draft)
-
-
-def _row_hashes(part: pd.DataFrame) -> bytes:
-    plain = part.astype({name: "str" for name in part if part[name].dtype == object})
-    return pd.util.hash_pandas_object(plain, index=False, categorize=False).to_numpy().tobytes()
-
-
-def frame_digest(table: pd.DataFrame) -> str:
-    """A hash of a table's values."""
-    return hashlib.sha256(_row_hashes(table)).hexdigest()
-
-
-class _Digested:
-    """A table in parts, whose hash is taken while it is written, since each pass may be a sort on disk."""
-
-    def __init__(self, parts: Iterable[pd.DataFrame]) -> None:
-        self.parts, self._digest = parts, ""
-
-    def __iter__(self) -> Iterator[pd.DataFrame]:
-        digest = hashlib.sha256()
-        for part in self.parts:
-            if not self._digest:
-                digest.update(_row_hashes(part.drop(columns="explanation", errors="ignore")))
-            yield part
-        self._digest = self._digest or digest.hexdigest()
-
-    @property
-    def digest(self) -> str:
-        if not self._digest:
-            deque(self, maxlen=0)
-        return self._digest
 
 
 class TableFolder:
@@ -102,7 +70,7 @@ class TableFolder:
         if self.path is None:
             return
         self.check(tables)
-        digested = {name: _Digested(parts) for name, parts in tables.items()}
+        digested = {name: Digested(parts) for name, parts in tables.items()}
         for name, table in digested.items() if self.format else ():
             file = self.path / f"{name}.{self.format}"
             save_table(table, file)
