@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from profiler import Corpus, Documents, Kind, Lexicon, Matches, Unsupported
+from profiler import Array, Corpus, Documents, Kind, Lexicon, Matches, Unsupported
 from profiler_affect.negation import Negation
 from profiler_affect.wordlists import mood_affects
 
@@ -17,9 +17,20 @@ def _find(posts: Documents, moods: Sequence[str]) -> Matches:
     return Lexicon(pd.DataFrame({"mood": 1.0}, index=moods)).find(posts, longest=True)
 
 
+def _as_tag(mood: str) -> str:
+    return f"#{mood.replace(' ', '').replace('-', '')}"
+
+
+def posts_with_moods(corpus: Corpus, rows: Array, moods: Sequence[str]) -> Documents:
+    """Those of these posts that have a mood in any form. The tokens of all of them might not fit in memory."""
+    lexicon = Lexicon({"mood": [form for mood in moods for form in (mood, f"#{mood}", _as_tag(mood))]})
+    found = np.concatenate(corpus.describe(lambda posts: lexicon.count(posts)[:, 0] > 0, rows))
+    return corpus.of_posts(rows[found]).own_posts()
+
+
 def trailing_tags(posts: Documents, moods: Sequence[str]) -> Matches:
     """The mood hashtags that end a post, but for a link to its picture."""
-    found = _find(posts, [f"#{mood.replace(' ', '').replace('-', '')}" for mood in moods])
+    found = _find(posts, list(map(_as_tag, moods)))
     others = np.cumsum(np.append(0, posts.tokens.kinds != Kind.LINK))
     return Matches(*(each[others[posts.ends[found.entries]] == others[found.ends]] for each in found))
 
@@ -33,7 +44,8 @@ def mood_words(posts: Documents, moods: Sequence[str], only_tags: Sequence[str] 
 
 def tagged_posts(corpus: Corpus, lexicon: str = "") -> pd.DataFrame:
     """The paper's examples: own posts that end in a mood hashtag, with its affect, and their text without it."""
-    moods, posts = mood_affects(lexicon), corpus.own_posts()
+    moods = mood_affects(lexicon)
+    posts = posts_with_moods(corpus, np.flatnonzero(~corpus.posts["is_repost"]), list(moods.index))
     found = trailing_tags(posts, list(moods.index))
     if len(found.entries) < FEWEST_TAGGED:
         raise Unsupported(

@@ -10,7 +10,7 @@ from scipy import stats
 
 from profiler import SIGNIFICANT, Corpus, Documents, Findings, Kind, Matches, Unsupported, holm, local_times
 from profiler_affect.charts import circumplexes
-from profiler_affect.mood_tags import mood_words, trailing_tags
+from profiler_affect.mood_tags import mood_words, posts_with_moods, trailing_tags
 from profiler_affect.wordlists import MIDPOINT, mood_lexicon, terms
 
 ENOUGH_TAGS = 500  # With fewer, `auto` takes mood words.
@@ -90,11 +90,11 @@ def _by_period(table: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
 
 def moods(corpus: Corpus, predictions: object, match: str, lexicon: str, norms: str, zone: str) -> Findings:
     """Usage, times of day, weekdays and weekends, entropy and activity for each mood, with tests between quadrants."""
-    table, posts = mood_lexicon(lexicon, norms).reset_index(), corpus.own_posts()
+    table, own = mood_lexicon(lexicon, norms).reset_index(), ~corpus.posts["is_repost"]
     sides = zip(table["valence"] >= MIDPOINT, table["activation"] >= MIDPOINT, strict=True)
     table["quadrant"] = [QUADRANTS[side] for side in sides]
-    foreign = (posts.column("lang").fillna("en") != "en").to_numpy() & (not lexicon)
-    posts = posts.take(np.flatnonzero(~foreign))
+    foreign = own & (corpus.posts["lang"].fillna("en") != "en") & (not lexicon)
+    posts = posts_with_moods(corpus, np.flatnonzero(own & ~foreign), table["mood"].tolist())
     found, how = _uses(posts, table["mood"].tolist(), match, bool(lexicon))
     causes = {"a repost": corpus.posts["is_repost"].sum(), "in a language other than English": foreign.sum()}
     why = "; ".join(f"{cause}: {count:,}" for cause, count in causes.items() if count)

@@ -1,9 +1,11 @@
 """What `change` measures in each post."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
-from profiler import Corpus, Kind, Lexicon, ProfilerError, read_lexicon
+from profiler import Corpus, Documents, Kind, Lexicon, ProfilerError, read_lexicon
 from profiler_affect.wordlists import vader
 
 # LIWC 2007 to 2022, and NRC. The paper's negative affect takes in anger, anxiety and sadness.
@@ -25,11 +27,15 @@ def _polarity(path: str) -> Lexicon:
 
 def post_measures(corpus: Corpus, rows: pd.Index, polarity: str) -> pd.DataFrame:
     """For these rows of the posts table: shares of words, and flags as 0 and 1. NaN where one does not apply."""
-    posts, documents = corpus.posts.loc[rows], corpus.documents(rows.to_numpy(), np.arange(len(rows) + 1))
-    tokens, own = documents.tokens, ~posts["is_repost"].to_numpy()
+    measure = partial(_measures, _polarity(polarity), bool(polarity))
+    return pd.concat(corpus.describe(measure, rows.to_numpy()), ignore_index=True)
+
+
+def _measures(polarity: Lexicon, any_language: bool, documents: Documents) -> pd.DataFrame:
+    tokens, own = documents.tokens, ~documents.column("is_repost").to_numpy()
     words = documents.count(np.isin(tokens.kinds, [Kind.WORD, Kind.EMOTICON]))
-    rated = own & (words > 0) & ((posts["lang"].fillna("en") == "en").to_numpy() | bool(polarity))
-    shares = _polarity(polarity).count(documents, longest=True) / np.where(rated, words, np.nan)[:, None]
+    rated = own & (words > 0) & ((documents.column("lang").fillna("en") == "en").to_numpy() | any_language)
+    shares = polarity.count(documents, longest=True) / np.where(rated, words, np.nan)[:, None]
     asks = (tokens.kinds == Kind.PUNCTUATION) & np.isin(tokens.codes[tokens.starts], list(map(ord, "?¿？")))
     flags = {
         "replies": documents.replies(),

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from profiler import Array, Documents, Examples, Kind, Sequences
+from profiler import Array, Documents, Examples, Kind, Sequences, in_parallel
 from profiler_bot_gender.wordlists import by_language
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 SIMILARITY = 0.09  # The sum of two cosines, averaged over a group. At this value most PAN 2019 groups have ten authors.
 FEWEST_GROUPS = 20
 MOST_COMPARED = 6000  # Comparing is quadratic, so a larger corpus is taken in parts.
-BITS = 20
+BITS, BAND = 20, 512
 
 
 def _unit_rows(sequences: Sequences, power: int) -> csr_array:
@@ -43,6 +43,17 @@ def _names(documents: Documents) -> Sequences:
     return Sequences(np.concatenate([mentions.symbols, keys]), starts.ravel(), ends.ravel(), 2 * documents.offsets)
 
 
+def _cosines(rows: csr_array) -> Array:
+    """Of each row with the later ones, which is all that clustering reads."""
+    found = np.zeros((rows.shape[0],) * 2, np.float32)
+
+    def fill(start: int) -> None:
+        found[start:, start : start + BAND] = (rows[start:] @ rows[start : start + BAND].T).toarray()
+
+    list(in_parallel(fill, range(0, len(found), BAND), "Comparing authors"))
+    return found.T
+
+
 def _cluster(documents: Documents) -> Array:
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
@@ -50,7 +61,7 @@ def _cluster(documents: Documents) -> Array:
     if len(documents) < FEWEST_GROUPS:
         return np.arange(len(documents))
     words = Sequences(documents.tokens.hashes, documents.starts, documents.ends, documents.offsets)
-    similarity = sum((rows @ rows.T).toarray() for rows in (_unit_rows(words, 2), _unit_rows(_names(documents), 1)))
+    similarity = _cosines(_unit_rows(words, 2)) + _cosines(_unit_rows(_names(documents), 1))
     groups = fcluster(
         linkage(squareform(np.maximum(2 - similarity, 0), checks=False), "average"), 2 - SIMILARITY, "distance"
     )

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
-from profiler import Array, Linear, ProfilerError, grouped_folds, held_out_scores
+from profiler import Array, Linear, ProfilerError, Trees, grouped_folds, in_parallel
 from profiler_bot_gender import BOT_SHARE, MIN_TOKENS, TYPE
 from profiler_bot_gender.deciding import GenderThresholds, chance_of_bot, type_is_sure
 from profiler_bot_gender.excerpts import WHOLE
@@ -31,21 +32,40 @@ def _weigher(inputs: Array, y: Array, weights: Array, posts: Array, offset: bool
     return Linear.logistic(inputs, y, 1.0, balanced.to_numpy(), solver="newton-cholesky", fit_intercept=offset)
 
 
-def _held_out(members: Members) -> list[Array]:
-    """Each document's scores from members that saw none of its group: of trees, wordless trees, and n-grams."""
-    rows, width = members.rows, len(members.kinds) + 1
+def _first_levels(members: Members, masks: list[Array]) -> list[tuple[list[Trees], Linear]]:
+    """The trees and the n-gram model of each mask's documents.
 
-    def score(train: Array, test: Array) -> Array:
-        chosen = np.isin(np.arange(len(rows)), train)
-        ensembles = members.trees(chosen)
+    Boosting runs beside the rest, on one thread, as more gain little on so few rows.
+    The SVMs take turns, as they all draw on one stream of random numbers.
+    """
+
+    def boosted() -> list[list[Trees]]:
+        with threadpool_limits(1, "openmp"):
+            return list(map(members.boosted, masks))
+
+    def others() -> list[tuple[Trees, Linear]]:
+        return [(members.forest(mask), members.linear(mask)) for mask in masks]
+
+    fitted = zip(*in_parallel(lambda fit: fit(), [boosted, others], "Fitting"), strict=True)
+    return [([*ensembles, forest], linear) for ensembles, (forest, linear) in fitted]
+
+
+def _fitted(members: Members) -> tuple[tuple[list[Trees], Linear], list[Array]]:
+    """The first level, and each document's scores from one that saw none of its group.
+
+    The scores are of trees, of wordless trees, and of n-grams.
+    """
+    rows, width = members.rows, len(members.kinds) + 1
+    strata = rows.groupby(["lang", "wordless", "benchmark", "peers", "bot", "female"]).ngroup().to_numpy()
+    folds = [fold for fold in grouped_folds(rows["groups"].to_numpy(), strata, FOLDS) if len(fold[0])]
+    masks = [np.isin(np.arange(len(rows)), train) for train, _ in folds]
+    *levels, whole = _first_levels(members, [*masks, np.ones(len(rows), bool)])
+    scores = np.zeros((len(rows), 2 * width + FEMALE_RATIO + 1))
+    for (ensembles, linear), (_, test) in zip(levels, folds, strict=True):
         trees = [each(members.measures[test]) for each in ensembles]
         trees += [each(members.forms[test]) for each in ensembles] if rows["wordless"].any() else trees
-        return np.column_stack([*trees, members.linear(chosen)(members.ngrams[test])])
-
-    strata = rows.groupby(["lang", "wordless", "benchmark", "peers", "bot", "female"]).ngroup().to_numpy()
-    folds = grouped_folds(rows["groups"].to_numpy(), strata, FOLDS)
-    scores = held_out_scores(score, folds, (len(rows), 2 * width + FEMALE_RATIO + 1))
-    return np.split(scores, [width, 2 * width], axis=1)
+        scores[test] = np.column_stack([*trees, linear(members.ngrams[test])])
+    return whole, np.split(scores, [width, 2 * width], axis=1)
 
 
 def _bot_stages(rows: pd.DataFrame, kinds: list[int], trees: Array, ngrams: Array | None) -> list[Linear]:
@@ -107,10 +127,9 @@ def fit_stack(stack: Stack, training: Training, truth: pd.DataFrame) -> None:
     if min(bots, len(truth) - bots) < 2:
         raise ProfilerError(f"Training needs at least two bots and two humans, and has {bots} and {len(truth) - bots}.")
     rows = row_table(training, truth)
-    members, everyone = Members.of(training, rows), np.ones(len(rows), bool)
-    trees, wordless_trees, ngrams = _held_out(members)
-    stack.trees_ = members.trees(everyone)
-    stack.ngrams_ = members.by_block(members.linear(everyone))
+    members = Members.of(training, rows)
+    (stack.trees_, linear), (trees, wordless_trees, ngrams) = _fitted(members)
+    stack.ngrams_ = members.by_block(linear)
     stack.bots_ = _bot_stages(rows, members.kinds, trees, ngrams)
     stack.wordless_bots_ = _bot_stages(rows, members.kinds, wordless_trees, None)
     stack.rhythm_ = _rhythm_stage(training, rows)

@@ -104,8 +104,8 @@ class Members:
         """The kinds of bot that there are examples of."""
         return [BENCHMARK, SCRIPTED, GENERATED] if self.rows["generated"].any() else [BENCHMARK, SCRIPTED]
 
-    def trees(self, chosen: Array) -> list[Trees]:
-        """From the documents in a mask: boosted trees for each kind of bot, and last the `FOREST`."""
+    def boosted(self, chosen: Array) -> list[Trees]:
+        """From the documents in a mask, boosted trees for each kind of bot."""
         ensembles = []
         for kind in self.kinds:
             measures, bot = self._drawn(chosen, kind)
@@ -121,8 +121,12 @@ class Members:
                 random_state=0,
             )
             ensembles.append(Trees.of_boosting(boosting.fit(measures, bot)))
+        return ensembles
+
+    def forest(self, chosen: Array) -> Trees:
+        """From the documents in a mask, the `FOREST`."""
         forest = ExtraTreesClassifier(FOREST_TREES, min_samples_leaf=4, max_features=0.12, random_state=0)
-        return [*ensembles, Trees.of_forest(forest.fit(*self._drawn(chosen, BENCHMARK)))]
+        return Trees.of_forest(forest.fit(*self._drawn(chosen, BENCHMARK)))
 
     def _drawn(self, chosen: Array, kind: int) -> tuple[Array, Array]:
         """Measures and labels, drawn by their weights: given as weights, those make binning many times slower."""

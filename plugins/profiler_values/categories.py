@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 import profiler
-from profiler import Array, Documents, Examples, HashedNgrams, Linear, Ngrams, Portable, label_flags, sigmoid
+from profiler import Array, Documents, Examples, HashedNgrams, Linear, Ngrams, Portable, Tokens, label_flags, sigmoid
 from profiler_values import CATEGORIES
 from profiler_values.gate import OPEN, Gate
 
@@ -26,6 +27,14 @@ class WordFeatures:
     meanings: Array
     appeals: Array
 
+    def take(self, rows: Array) -> "WordFeatures":
+        """Those of the posts with these numbers, or in this mask."""
+        return WordFeatures(self.ngrams[rows], self.meanings[rows], self.appeals[rows])
+
+    def __add__(self, more: "WordFeatures") -> "WordFeatures":
+        dense = (np.concatenate(pair) for pair in ((self.meanings, more.meanings), (self.appeals, more.appeals)))
+        return WordFeatures(vstack([self.ngrams, more.ngrams], format="csr"), *dense)
+
 
 class Wording(Portable, version=1, fields="ngrams_ spelling fading gate_"):
     """Stems and their pairs, and word vectors. Only the shipped model has a gate, which takes labels of its own."""
@@ -41,8 +50,21 @@ class Wording(Portable, version=1, fields="ngrams_ spelling fading gate_"):
         return self
 
     def transform(self, examples: Examples | Documents) -> WordFeatures:
-        """The features of each post."""
+        """The features of each post. `values` and `valueeval` ask about the same ones, which are described once."""
         posts = examples.documents if isinstance(examples, Examples) else examples
+        latest = self.shared(lambda _: WeakKeyDictionary[Tokens, tuple[pd.Index, WordFeatures]](), key="latest")
+        spans = pd.Index(posts.posts * 2**32 + posts.ends - posts.starts)
+        if not ((posts.sizes == 1).all() and spans.is_unique):
+            return self._described(posts)
+        if (earlier := latest.pop(posts.tokens, None)) is None:
+            latest[posts.tokens] = spans, (features := self._described(posts))
+            return features
+        known, features = earlier
+        if len(new := np.flatnonzero(~spans.isin(known))):
+            known, features = known.append(spans[new]), features + self._described(posts.take(new))
+        return features.take(known.get_indexer(spans))
+
+    def _described(self, posts: Documents) -> WordFeatures:
         spelled = posts.normalised(self.spelling)
         meanings = spelled.total(profiler.meanings(spelled, self.fading)).astype(np.float32)
         appeals = self.gate_(spelled, meanings) if self.gate_ else np.ones(len(posts))

@@ -8,7 +8,7 @@ import pandas as pd
 import profiler
 from profiler import Array, Documents, Examples, Lexicon, Portable, ProfilerError, scored, softmax
 from profiler_values import CATEGORIES, SYSTEMS
-from profiler_values.categories import Categories, WordFeatures, Wording
+from profiler_values.categories import Categories, Wording
 from profiler_values.dictionary import membership, value_words
 from profiler_values.gate import OPEN
 
@@ -60,7 +60,7 @@ class ValueSystems(Portable, version=1, fields="wording_ categories_ lexicon_ sp
         posts = own.each_post()
         worded = self.wording_.transform(posts)
         passed = worded.appeals > OPEN
-        kept = WordFeatures(worded.ngrams[passed], worded.meanings[passed], worded.appeals[passed])
+        kept = worded.take(passed)
         chances, hits = (
             self.categories_.chances(kept),
             self.lexicon_.count(posts.normalised(self.wording_.spelling), longest=True),

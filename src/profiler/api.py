@@ -224,6 +224,7 @@ def compare(
     official: bool = False,
     settings: Settings | None = None,
     scheduler: str | None = None,
+    jobs: int | None = None,
     intervals: bool = True,
     resume: bool = False,
     errors: bool = False,
@@ -232,7 +233,7 @@ def compare(
 
     The folds are the task's own, unless there is a `test` input, PAN truth files called `test_truth` in this one, or a
     date to `test_from`. Results go to `output/<task>/<dataset>/<system>/` if that is given. With a Dask
-    `scheduler`, a system's folds run on its workers.
+    `scheduler`, a system's folds run on its workers. The command on Linux runs `jobs` folds at once.
 
     `runs` are folders of finished predictions by name, to score on the test set. With no test set and no system, the
     input is the test set. `official` says that it is the task's official one. With `resume`, a system whose saved
@@ -251,12 +252,18 @@ def compare(
     )
     opened = open_labelled(input, task, target, output)
     chosen = choose_task(opened, task, target, unit)
-    return [in_own_types(each, chosen) for each in run_comparison(opened, chosen, wanted, output, scheduler, resume)]
+    results = run_comparison(opened, chosen, wanted, output, scheduler, resume, jobs)
+    return [in_own_types(each, chosen) for each in results]
 
 
 @protects_inputs
 def compare_suite(
-    suite: str | Path, output: str | Path, *, data: str | Path | None = None, scheduler: str | None = None
+    suite: str | Path,
+    output: str | Path,
+    *,
+    data: str | Path | None = None,
+    scheduler: str | None = None,
+    jobs: int | None = None,
 ) -> list[Result]:
     """Run a suite file's comparisons into `output`, and give the results that were not there already.
 
@@ -272,7 +279,7 @@ def compare_suite(
     from profiler.support.settings_file import read_settings
 
     entries = read_settings(Path(suite), Suite).compare
-    return run_suite(entries, Path(data or Path(suite).parent), output, scheduler)
+    return run_suite(entries, Path(data or Path(suite).parent), output, scheduler, jobs)
 
 
 @protects_inputs

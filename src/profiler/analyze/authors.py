@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from profiler.analyze.groups import for_each_group
+from profiler.analyze.groups import for_each_group, part_of
 from profiler.analyze.study import Study
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.examples import Examples
@@ -155,7 +155,7 @@ def _columns(corpus: Corpus, tasks: Sequence[Task], predictions: Tables, detaile
 
 def authors(study: Study, corpus: Corpus, models: Sequence[Model], predictions: Tables) -> Section:
     """The most active authors of a study, with a row for each of their groups."""
-    rows, described = _detailed(study), dict[str, Column]()
+    rows, described, group_sizes = _detailed(study), dict[str, Column](), list[int]()
     tasks = [each.task for each in models if each.task.unit != "pair"]
     explained = {
         model.task.name: predictions[model.task.name].assign(explanation=_explained(study, corpus, model))
@@ -164,6 +164,11 @@ def authors(study: Study, corpus: Corpus, models: Sequence[Model], predictions: 
     }
 
     def of_group(part: Corpus, tables: Tables) -> Findings:
+        sizes = np.bincount(part.post_authors)
+        group_sizes.append(len(sizes))
+        if len(sizes) > MOST_ROWS:
+            active = np.isin(part.post_authors, np.argsort(-sizes, kind="stable")[:MOST_ROWS])
+            part, tables = part_of(part, tables, active, history=False)
         columns = _columns(part, tasks, tables, corpus.authors["author_id"][rows])
         described.update({name: column for name, (_, column) in columns.items()})
         return Findings({"authors": pd.DataFrame({name: each for name, (each, _) in columns.items()})})
@@ -176,7 +181,7 @@ def authors(study: Study, corpus: Corpus, models: Sequence[Model], predictions: 
     ]
     if len(rows) < (everyone := len(np.unique(corpus.post_authors[study.kept]))):
         notes.append(f"Of {counted(everyone, 'author')}, the {len(rows):,} most active have evidence and more posts.")
-    if len(table) > MOST_ROWS:
+    if sum(group_sizes) > MOST_ROWS:
         notes.append("The table holds only the most active. 'profiler run --per author' gives every author.")
     shown = table.sort_values("posts", ascending=False, kind="stable").head(MOST_ROWS)
     return Section({"authors": shown}, notes=notes, columns=described)

@@ -14,8 +14,8 @@ from profiler.run.batches import Tables
 from profiler.support.arrays import Array
 
 
-def part_of(corpus: Corpus, predictions: Tables, kept: Array) -> tuple[Corpus, Tables]:
-    """The posts of a mask with their authors and predictions. The rest become history, so reposts still count."""
+def part_of(corpus: Corpus, predictions: Tables, kept: Array, history: bool = True) -> tuple[Corpus, Tables]:
+    """The posts of a mask with their authors and predictions. The rest become `history`, so reposts still count."""
     authors, owners = np.unique(corpus.post_authors[kept], return_inverse=True)
     part = replace(
         corpus,
@@ -23,12 +23,16 @@ def part_of(corpus: Corpus, predictions: Tables, kept: Array) -> tuple[Corpus, T
         authors=corpus.authors.take(authors).reset_index(drop=True),
         post_authors=owners,
         labels=corpus.labels[kept].reset_index(drop=True) if len(corpus.labels) else corpus.labels,
-        earlier=pd.concat([corpus.earlier, corpus.posts[~kept]], ignore_index=True),
+        earlier=pd.concat([corpus.earlier, corpus.posts[~kept]], ignore_index=True) if history else None,
     )
-    tables = {
-        task: table[table["post_id"].isin(part.posts["post_id"])] if "post_id" in table else table.take(authors)
-        for task, table in predictions.items()
-    }
+
+    def rows_of(table: pd.DataFrame) -> pd.DataFrame:
+        if "post_id" not in table:
+            return table.take(authors)
+        every_post = table["post_id"].equals(corpus.posts["post_id"])
+        return table[kept if every_post else table["post_id"].isin(part.posts["post_id"])]
+
+    tables = {task: rows_of(table) for task, table in predictions.items()}
     return part, {task: table.reset_index(drop=True) for task, table in tables.items()}
 
 

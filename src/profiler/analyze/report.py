@@ -54,7 +54,7 @@ class Report:
         models = [model for model in ready if not self.corpus.lacks(model.system.needs)]
         models.sort(key=lambda model: model.task.unit)  # Those about authors come first.
         self.models = [own, *models] if own and own not in models else models
-        self.predictions = predict(self.corpus, *self.models)
+        self.predictions = predict(self.corpus, *self.models, compact=True)
         if share:
             disguise(study)
             self.predictions = {task: with_common_reasons(table) for task, table in self.predictions.items()}
@@ -164,7 +164,7 @@ class Report:
         self.corpus.require(analysis.needs, f"The analysis '{analysis.name}'")
         settings = settle(analysis.options, among(analysis.options, self.settings))
         if models := [self.study.variables.model_for(task) for task in analysis.tasks if task not in self.predictions]:
-            self.predictions |= predict(self.corpus, *models)
+            self.predictions |= predict(self.corpus, *models, compact=True)
 
         def find(part: Corpus, tables: Tables) -> Findings:
             missing = left_out((registry.find(Task, name) for name in analysis.tasks), tables)

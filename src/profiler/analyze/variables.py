@@ -106,7 +106,7 @@ def _compact_table(task: Task, given: pd.DataFrame, decided: pd.DataFrame) -> pd
         values, scores = decided[target.name], [f"{target.name}:{label}" for label in target.labels]
         table[target.name] = values.map(JOINER.join, "ignore").astype("str") if target.kind == "labels" else values
         table[_OPEN + target.name] = given[target.name].isna() & values.notna()
-        table[scores] = decided[scores].astype(np.float32)
+        table = pd.concat([table, decided[scores].astype(np.float32)], axis=1)
     return table
 
 

@@ -101,25 +101,25 @@ def validate(**arguments: Any) -> None:
 )
 @click.option("--dataset", metavar="NAME", help="What to call the data.  [default: from its path]")
 @click.option("--official", is_flag=True, help="The test set is the official one, so rank published results with ours.")
+@click.option("--jobs", type=click.IntRange(1), help="How many folds to run at once.  [default: one for each core]")
 @shared.scheduler
 @shared.errors
 @shared.settings
-def compare(input: Any, output: Any, suite: Any, test: Any, scheduler: Any, **arguments: Any) -> None:
+def compare(input: Any, output: Any, suite: Any, test: Any, **arguments: Any) -> None:
     """Train and score several systems on the same folds."""
+    workers = {name: arguments.pop(name) for name in ("jobs", "scheduler")}
     reading = input and any(value for name, value in vars(input).items() if name != "source")
     if suite and (not output or test or reading or any(arguments.values())):
         raise ProfilerError(
-            "--suite needs -o, and takes everything else but -i, --plugin and --scheduler from its file."
+            "--suite needs -o, and takes everything else but -i, --plugin, --jobs and --scheduler from its file."
         )
     if not suite and not input:
         raise ProfilerError("Give an input with -i, or a --suite.")
     try:
         if suite:
-            results = profiler.compare_suite(suite, output, data=input and input.source, scheduler=scheduler)
+            results = profiler.compare_suite(suite, output, data=input and input.source, **workers)
         else:
-            results = profiler.compare(
-                input, output, test=test and replace(input, source=test), scheduler=scheduler, **arguments
-            )
+            results = profiler.compare(input, output, test=test and replace(input, source=test), **workers, **arguments)
     except profiler.SomeFailed as error:
         _print(show.results(error.results))
         raise

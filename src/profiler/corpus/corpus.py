@@ -1,6 +1,6 @@
 """A corpus: posts, their authors, and whatever labels and follow edges came with them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,7 +12,8 @@ from profiler.corpus.languages import post_languages
 from profiler.errors import Unsupported, counted, listed
 from profiler.support.arrays import Array, offsets_of, owners_of, take_rows
 from profiler.support.display import Shown, View
-from profiler.support.memo import Memo, once
+from profiler.support.memo import Made, Memo, once
+from profiler.support.parallel import in_parallel
 
 if TYPE_CHECKING:  # Reading alone needs no compiler.
     from profiler.corpus.stream import Stream
@@ -108,6 +109,15 @@ class Corpus(Memo, Shown):
         """A document for each post that is not a repost."""
         rows = np.flatnonzero(~self.posts["is_repost"].to_numpy())
         return self.documents(rows, np.arange(len(rows) + 1))
+
+    def describe(self, describe: Callable[["Documents"], Made], rows: Array) -> list[Made]:
+        """What a function makes of each batch of these rows of `posts`, as a document each. No tokens are kept."""
+        from profiler.corpus.stream import BATCH_POSTS
+
+        def described(batch: Array) -> Made:
+            return describe(self.of_posts(batch).documents(np.arange(len(batch)), np.arange(len(batch) + 1)))
+
+        return list(in_parallel(described, np.array_split(rows, len(rows) // BATCH_POSTS + 1), "Reading posts"))
 
     def lacks(self, columns: Iterable[str]) -> list[str]:
         """Those of these columns that have no value anywhere, in the posts or in their history."""

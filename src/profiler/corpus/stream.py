@@ -17,7 +17,7 @@ from profiler.support.parallel import in_parallel
 from profiler.text.documents import Documents
 from profiler.text.tokens import tokenize
 
-BATCH_POSTS = 25_000
+BATCH_POSTS = 16_000
 # A platform's repost count is a snapshot from collection time. It stands for the count this long after posting.
 COUNT_LAG = 2 * DAY
 

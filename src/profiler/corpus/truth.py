@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from profiler.corpus.corpus import Corpus
-from profiler.corpus.predictions import label_sets
+from profiler.corpus.predictions import label_flags, label_sets
 from profiler.corpus.targets import Target, Unit
 from profiler.errors import ProfilerError, listed
+from profiler.support.arrays import Array
 
 _YES, _NO = ("1", "true", "t", "yes", "y", "x"), ("0", "false", "f", "no", "n")
 _MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null")
@@ -150,3 +151,10 @@ def _ticked(labels: pd.Series, corpus: Corpus, unit: Unit) -> pd.Series:
         blank = blank.groupby(corpus.post_authors).all().reindex(labels.index, fill_value=False)
     yes, no = _TICKS[marks[0].lower()]
     return labels.mask(labels.notna(), yes).mask(blank, no)
+
+
+def respelt_flags(values: pd.Series, labels: Sequence[str]) -> Array:
+    """For each label or set of labels a row of flags, however it spells them."""
+    written = pd.Series(values.explode().dropna().unique())
+    meant = respelt(written, labels).to_numpy(object)
+    return label_flags(values, list(written)) @ (meant[:, None] == np.array(labels, object))

@@ -1,14 +1,16 @@
 """Train and score several systems on the same folds."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from profiler.corpus.own_targets import with_own_types
 from profiler.errors import ProfilerError, explained
 from profiler.evaluate.contest import Contest
+from profiler.evaluate.fold_runs import Scorer, scorers
 from profiler.evaluate.folds import Folds, OneFold
 from profiler.evaluate.given_runs import RunLike
 from profiler.evaluate.results import Result, file_name, folder_for, name_suffix, result_in, save, short_hash
@@ -20,7 +22,6 @@ from profiler.plugins import registry
 from profiler.plugins.declarations import System, Task
 from profiler.plugins.options import Settings, among, settle, varied
 from profiler.read.inputs import InputLike, Opened
-from profiler.run.executors import Executor, open_executor
 
 logger = logging.getLogger(__name__)
 
@@ -75,6 +76,7 @@ def run_comparison(
     output: str | Path | None = None,
     scheduler: str | None = None,
     resume: bool = False,
+    jobs: int | None = None,
 ) -> list[Result]:
     """`compare`, for an input that is open and a task that is chosen. Each result is saved as soon as it is made."""
     task = varied(task, wanted.settings)
@@ -88,25 +90,21 @@ def run_comparison(
     )
     contest = _contest(opened, task, wanted, settings, output)
 
+    recipes = {name: _recipe(contest, each) for name, each in systems.items()} if resume else {}
+    due = [each for each in systems.values() if not _is_saved(contest, each, recipes.get(each.name), output)]
     results, failures = [], []
-    with open_executor(scheduler, jobs=1) as executor:
-        entries: dict[str, Callable[[], Result | None]] = {
-            name: partial(_score_system, contest, each, executor, output if resume else None)
-            for name, each in systems.items()
-        }
-        entries |= {name: partial(contest.score_run, name, run) for name, run in runs.items()}
-        for name, make_result in entries.items():
-            try:
-                result = make_result()
-            except Exception as error:
-                if len(entries) == 1:
-                    raise
-                failures.append(f"{task.name} on {contest.dataset}, {name}: {explained(error)}")
-                continue
-            if result is not None:
-                results.append(result)
-                if output is not None:
-                    save(result, Path(output))
+    for name, make_result in chain(scorers(contest, due, scheduler, jobs), _run_scorers(contest, runs)):
+        try:
+            result = make_result()
+        except Exception as error:
+            if len(systems) + len(runs) == 1:
+                raise
+            failures.append(f"{task.name} on {contest.dataset}, {name}: {explained(error)}")
+            continue
+        result.details.update({"recipe": recipes[name]} if name in recipes else {})
+        results.append(result)
+        if output is not None:
+            save(result, Path(output))
     results.sort(key=lambda each: (each.overlapping, sign * each.scores.metrics["value"].iloc[0]))
     if failures:
         raise SomeFailed(failures, results)
@@ -162,18 +160,21 @@ def _usual_systems(task: Task) -> list[System]:
     return [system for system in systems if system.extra is None or system.extra.installed]
 
 
-def _score_system(contest: Contest, system: System, executor: Executor, resumed: str | Path | None) -> Result | None:
-    """A system's result, or None if the folder `resumed` has it from the same data, settings and code."""
-    if resumed is None:
-        return contest.score_system(system, executor)
-    details = contest.details(system)
-    recipe, saved = short_hash(details, registry.code_digest()), result_in(folder_for(Path(resumed), details))
+def _run_scorers(contest: Contest, runs: Mapping[str, RunLike]) -> list[Scorer]:
+    return [(name, partial(contest.score_run, name, run)) for name, run in runs.items()]
+
+
+def _recipe(contest: Contest, system: System) -> str:
+    """A hash of the data, the settings and the code that a result would be made from."""
+    return short_hash(contest.details(system), registry.code_digest())
+
+
+def _is_saved(contest: Contest, system: System, recipe: str | None, output: str | Path | None) -> bool:
+    saved = result_in(folder_for(Path(output), contest.details(system))) if recipe and output is not None else None
     if saved and saved.recipe == recipe:
         logger.info("%s on %s: %s is up to date.", contest.task.name, contest.dataset, saved.name)
-        return None
-    result = contest.score_system(system, executor)
-    result.details["recipe"] = recipe
-    return result
+        return True
+    return False
 
 
 def _data_name(path: Path | None, truth: str | Path | None) -> str:

@@ -1,5 +1,6 @@
 """One task's folds, on which systems and finished runs are scored."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -20,8 +21,9 @@ from profiler.models.archive import versions
 from profiler.models.model import as_trained, fit
 from profiler.plugins.declarations import System, Task
 from profiler.plugins.options import Settings, among, named_files, settle
-from profiler.run.executors import Executor
 from profiler.write.digests import frame_digest
+
+FoldRun = tuple[pd.DataFrame, dict[str, float]]  # Predictions, and their cost.
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +59,13 @@ class Contest:
         entry = {"system": system, "name": name, "settings": settings, "identity": identity}
         return self._about | entry | {"versions": versions(), "seconds": None, "peak_memory_mb": None}
 
+    def _settings(self, system: System) -> Settings:
+        options = self.task.options + system.options
+        return settle(options, among(options, self.settings))
+
     def details(self, system: System) -> dict[str, Any]:
         """What `scores.json` says of a system before it has run."""
-        options, training = self.task.options + system.options, self.folds.training_digest
-        settings = settle(options, among(options, self.settings))
+        settings, training = self._settings(system), self.folds.training_digest
         files = list(named_files(settings).values())
         name = system.name + name_suffix(among(system.options, self.settings))
         return self._details(system.name, name, settings, (training, files)) | {
@@ -68,11 +73,19 @@ class Contest:
             "overlap": msgspec.to_builtins(self.folds.overlap),
         }
 
-    def score_system(self, system: System, executor: Executor) -> Result:
-        """Train and score a system. Its seconds are the sum over its folds, wherever they ran."""
-        details = self.details(system)
-        shared = self, system, details["settings"]
-        tables, costs = zip(*executor.map(_run_fold, shared, range(len(self.folds.each)), system.name), strict=True)
+    def predict_fold(self, entry: tuple[System, int]) -> FoldRun:
+        """Train a system on one fold, by its number, and predict what that tests."""
+        (system, number), data = entry, self.folds.data
+        fold, settings = self.folds.each[number], self._settings(system)
+        with measuring() as cost:
+            train = (data if fold.train is None else data.take(fold.train)).as_of(self.task, settings, fold.moment)
+            model = fit(self.task, system, settings, train.examples, train.truth)
+            proposed = model.propose(fold.test.examples)
+        return shared_answers(model, proposed) if self.pan else model.withhold(as_trained(proposed), decide=True), cost
+
+    def score_system(self, system: System, folds: Iterable[FoldRun]) -> Result:
+        """Score what `predict_fold` gave for each fold. Its seconds are the sum over those, wherever they ran."""
+        details, (tables, costs) = self.details(system), zip(*folds, strict=True)
         cost = pd.DataFrame(costs).agg({"seconds": "sum", "peak_memory_mb": "max"}).round(3).to_dict()
         remarks = self.folds.overlap.remarks if self.folds.overlap else ()
         return self._result(pd.concat(tables, ignore_index=True), details | cost, remarks)
@@ -95,14 +108,3 @@ class Contest:
             corpus = self.folds.each[0].test.corpus
             scores = replace(scores, errors=errors_of(self.task, self.folds.tested, predictions, corpus))
         return Result(details["system"], scores, self.folds.tested, predictions, details)
-
-
-def _run_fold(shared: tuple[Contest, System, Settings], number: int) -> tuple[pd.DataFrame, dict[str, float]]:
-    contest, system, settings = shared
-    data, fold = contest.folds.data, contest.folds.each[number]
-    with measuring() as cost:
-        train = (data if fold.train is None else data.take(fold.train)).as_of(contest.task, settings, fold.moment)
-        model = fit(contest.task, system, settings, train.examples, train.truth)
-        proposed = model.propose(fold.test.examples)
-    said = shared_answers(model, proposed) if contest.pan else model.withhold(as_trained(proposed), decide=True)
-    return said, cost

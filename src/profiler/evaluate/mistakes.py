@@ -5,9 +5,9 @@ import pandas as pd
 
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.own_targets import in_own_type
-from profiler.corpus.predictions import DECIMALS, label_flags
+from profiler.corpus.predictions import DECIMALS
 from profiler.corpus.targets import Target
-from profiler.corpus.truth import respelt
+from profiler.corpus.truth import respelt_flags
 from profiler.plugins.declarations import Task
 from profiler.run.carried import carried
 from profiler.support.arrays import Array
@@ -19,12 +19,7 @@ MOST_CHARACTERS = 1000
 def chances_and_truth(target: Target, truth: pd.DataFrame, predictions: pd.DataFrame) -> tuple[Array, Array]:
     """For each example and each of a target's labels, its score or NaN, and whether it is true."""
     chances = predictions.reindex(columns=[f"{target.name}:{label}" for label in target.labels]).to_numpy(float)
-    return chances, _flags(truth, target)
-
-
-def _flags(table: pd.DataFrame, target: Target) -> Array:
-    values = table[target.name]
-    return label_flags(respelt(values, target.labels) if target.kind == "label" else values, target.labels)
+    return chances, respelt_flags(truth[target.name], target.labels)
 
 
 def _of_target(target: Target, truth: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
@@ -35,7 +30,7 @@ def _of_target(target: Target, truth: pd.DataFrame, predictions: pd.DataFrame) -
         return table.assign(error=error).sort_values("error", ascending=False, kind="stable")[
             lambda rows: rows["error"] != 0
         ]
-    (chances, flags), guesses = chances_and_truth(target, truth, predictions), _flags(predictions, target)
+    (chances, flags), guesses = chances_and_truth(target, truth, predictions), respelt_flags(said, target.labels)
     wrong = flags != guesses
     if target.kind == "label":
         sure = np.where(guesses, chances, np.nan)

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from profiler.corpus.predictions import label_flags
-from profiler.corpus.truth import respelt
+from profiler.corpus.truth import respelt, respelt_flags
 from profiler.errors import ProfilerError, counted
 from profiler.evaluate.intervals import Measures, mean_of, measure, resampled_units
 from profiler.evaluate.metrics import confusion, label_scores, usual_metrics
@@ -208,7 +207,7 @@ def _prepare(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame) -> tupl
         else:
             flags = [f"{name}={label}" for label in labels]
             for table in (truth, predictions):
-                table[flags] = _flags(table[name], labels)
+                table[flags] = respelt_flags(table[name], labels)
             constants |= dict.fromkeys(flags, True)  # Saying every label is the best that a constant can do.
         columns = pd.Series([column for column in predictions if column.startswith(f"{name}:")], dtype="str")
         spelt = f"{name}:" + respelt(columns.str.removeprefix(f"{name}:"), labels)
@@ -218,10 +217,3 @@ def _prepare(task: Task, truth: pd.DataFrame, predictions: pd.DataFrame) -> tupl
         constants |= dict.fromkeys(spelt, 0.5)
     predictions = predictions.copy()  # In one block for each type, which is resampled faster.
     return truth.copy(), predictions, predictions.assign(**constants)
-
-
-def _flags(sets: pd.Series, labels: list[str]) -> Array:
-    """For each set a row of flags, however it spells the labels."""
-    written = pd.Series(sets.explode().dropna().unique())
-    meant = respelt(written, labels).to_numpy(object)
-    return label_flags(sets, list(written)) @ (meant[:, None] == np.array(labels, object))

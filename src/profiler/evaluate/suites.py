@@ -76,7 +76,9 @@ def _labels(entry: Entry) -> list[str]:
     return []
 
 
-def run_suite(entries: list[Entry], root: Path, output: str | Path, scheduler: str | None) -> list[Result]:
+def run_suite(
+    entries: list[Entry], root: Path, output: str | Path, scheduler: str | None, jobs: int | None
+) -> list[Result]:
     """`compare_suite`, for entries whose paths are from the folder `root`."""
     for entry in entries:
         if entry.task and is_task_file(entry.task):
@@ -99,7 +101,7 @@ def run_suite(entries: list[Entry], root: Path, output: str | Path, scheduler: s
                     labels = [name for each in same for name in _labels(each)]
                     opened = {key: Opened(given, labels=labels, apart_from=output)}
                 task = choose_task(opened[key], entry.task, entry.target, entry.unit)
-                results += run_comparison(opened[key], task, Comparison(**fields), output, scheduler, resume=True)
+                results += run_comparison(opened[key], task, Comparison(**fields), output, scheduler, True, jobs)
             except SomeFailed as error:
                 results, failures = results + error.results, failures + error.failures
             except Exception as error:

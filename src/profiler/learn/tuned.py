@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +14,7 @@ from profiler.learn.folds import grouped_folds
 from profiler.learn.linear import Linear, without_empty_columns
 from profiler.learn.stacking import held_out_scores
 from profiler.support.arrays import Array
+from profiler.support.memo import Memo
 from profiler.support.portable import Portable
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 FOLDS = 3
 ENOUGH_HELD_OUT = 2000  # Folds are used until this many examples have been held out.
+MOST_TUNED_CLASSES = 32
 SMOOTHING = 2.0
 
 
@@ -95,6 +96,42 @@ def _tuning_folds(y: Array, groups: Array | None) -> tuple[list[tuple[Array, Arr
     return folds, rows
 
 
+class _Trials(Memo):
+    """Settings of a `FocusedSvm`, each tried once on the same `folds`, which hold out these `rows`."""
+
+    def __init__(self, features: csr_array, y: Array, groups: Array | None) -> None:
+        self.features, self.y, self.groups = features, y, groups
+        self.folds, self.rows = _tuning_folds(y, groups)
+
+    def tried(self, cost: float, focus: float) -> tuple[Calibration, Array]:
+        """The calibration of the held-out scores, and those scores."""
+        features, y, classes = self.features, self.y, self.y.max() + 1
+
+        def score(train: Array, test: Array) -> Array:
+            return FocusedSvm(features[train], y[train], classes, cost, focus)(features[test])
+
+        scores = held_out_scores(score, self.folds, (len(y), classes if classes > 2 else 1))[self.rows]
+        return calibrate(scores, y[self.rows]) if self.folds else Calibration(), scores
+
+    def best(self, *settings: tuple[float, float]) -> tuple[float, float]:
+        """The cost and focus that leave the least loss."""
+        return min(settings, key=lambda setting: self.shared(_Trials.tried, *setting)[0].loss)
+
+    def among_commonest(self, classes: int) -> _Trials:
+        """Trials on no more than this many classes. Each one is an SVM to fit."""
+        if self.y.max() < classes:
+            return self
+        kept = np.isin(self.y, np.argsort(-np.bincount(self.y), kind="stable")[:classes])
+        y = np.unique(self.y[kept], return_inverse=True)[1]
+        return _Trials(self.features[kept], y, None if self.groups is None else self.groups[kept])
+
+
+def _rounded(linear: Linear) -> Linear:
+    """With weights in steps of under a sixteenth of their usual size, which a model file holds in a few bits each."""
+    step = np.float32(2 ** np.floor(np.log2(linear.weights.std() / 16 + 1e-9)))
+    return Linear(((linear.weights / step).round() * step + 0.0).astype(np.float16), linear.bias)
+
+
 def tuned_svm(
     features: csr_array, y: Array, groups: Array | None = None, for_f1: bool = False, for_rare: bool = False
 ) -> tuple[FocusedSvm, float | list[float] | None]:
@@ -103,26 +140,14 @@ def tuned_svm(
     That is a flag's threshold with `for_f1`, each label's bar with `for_rare` if some are rare, and otherwise None.
     """
     narrow, columns = without_empty_columns(features)
-    classes, (folds, rows) = y.max() + 1, _tuning_folds(y, groups)
-
-    @cache
-    def tried(cost: float, focus: float) -> tuple[Calibration, Array]:
-        def score(train: Array, test: Array) -> Array:
-            return FocusedSvm(narrow[train], y[train], classes, cost, focus)(narrow[test])
-
-        scores = held_out_scores(score, folds, (len(y), classes if classes > 2 else 1))[rows]
-        return calibrate(scores, y[rows]) if folds else Calibration(), scores
-
-    def best(*settings: tuple[float, float]) -> tuple[float, float]:
-        return min(settings, key=lambda setting: tried(*setting)[0].loss)
-
+    classes, trials = y.max() + 1, _Trials(narrow, y, groups)
     # More examples want a lower cost. One step each way from there, and then in focus, is nearly a full search.
-    cost = float(np.clip(1500 / len(y), 0.1, 3))
-    cost, focus = best((cost, 0.5), (cost, 1.5))
-    cost, focus = best((cost, focus), (cost * 3, focus), (cost, 0.0 if focus < 1 else focus))
-    calibration, scores = tried(cost, focus)
+    cost, search = float(np.clip(1500 / len(y), 0.1, 3)), trials.among_commonest(MOST_TUNED_CLASSES)
+    cost, focus = search.best((cost, 0.5), (cost, 1.5))
+    cost, focus = search.best((cost, focus), (cost * 3, focus), (cost, 0.0 if focus < 1 else focus))
+    (calibration, scores), folds, rows = trials.shared(_Trials.tried, cost, focus), trials.folds, trials.rows
     svm = FocusedSvm(narrow, y, classes, cost, focus)
-    svm.linear = svm.linear.scaled(calibration.scale, calibration.offsets)
+    svm.linear = _rounded(svm.linear.scaled(calibration.scale, calibration.offsets))
     svm.widen(columns, features.shape[1])
     if for_rare and folds and imbalanced(np.bincount(y)):
         return svm, label_bars(calibration(scores), y[rows])

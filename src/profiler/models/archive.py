@@ -3,6 +3,7 @@
 import json
 import logging
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -32,7 +33,7 @@ logger = logging.getLogger(__name__)
 FORMAT = 2
 MANIFEST = "manifest.json"
 MOST_MODEL_BYTES = 4 * 2**30
-MOST_DEFLATED_BYTES = 80 * 2**20  # Larger members are networks' weights, which take long to shrink very little.
+SAMPLED_BYTES = 2**20
 
 
 def versions() -> dict[str, str]:
@@ -61,13 +62,18 @@ def save_model(model: Model, path: Path) -> None:
     with replacing(path) as draft:
         with zipfile.ZipFile(draft, "w") as archive:
             for name, data in {MANIFEST: json.dumps(manifest).encode(), **members}.items():
-                method = zipfile.ZIP_DEFLATED if len(data) < MOST_DEFLATED_BYTES else zipfile.ZIP_STORED
+                method = zipfile.ZIP_DEFLATED if _shrinks(data) else zipfile.ZIP_STORED
                 archive.writestr(zipfile.ZipInfo(name), data, method)  # No date, so the same bytes.
         if any(name.endswith(".skops") for name in members):
             try:
                 _open(draft, {})
             except ProfilerError as error:
                 raise ProfilerError(f"The system '{model.system.name}' cannot be saved: {error}.") from None
+
+
+def _shrinks(data: bytes) -> bool:
+    """Whether a member is worth deflating. A network's weights take long to shrink very little."""
+    return len(data) < 16 * SAMPLED_BYTES or len(zlib.compress(data[-SAMPLED_BYTES:])) < 0.8 * SAMPLED_BYTES
 
 
 def load_model(path: str | Path, settings: Settings | None = None) -> Model:

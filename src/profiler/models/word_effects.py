@@ -7,13 +7,13 @@ import pandas as pd
 
 from profiler.corpus.examples import Examples
 from profiler.corpus.rewording import reworded
+from profiler.corpus.stream import BATCH_POSTS
 from profiler.corpus.targets import Target
 from profiler.support.arrays import Array, batches_of, owners_of, take_rows
 from profiler.text.scanner import Kind
 
 Score = Callable[[Examples], pd.DataFrame]  # To a table of targets and `target:label` scores.
 
-BATCH_POSTS = 100_000
 LINK, REPOSTED = "(a link)", "reposted: "
 _BLAND = "The meeting is {} on the second floor. La reunión es el lunes."
 _LEAST = 1e-12

@@ -109,7 +109,7 @@ def delimited_header(source: Source, expected: Collection[str]) -> tuple[Dialect
     first = [line.replace("\r", " ")[: MOST_CELL_CHARACTERS - 1] for line in lines[:MOST_TITLE_ROWS]]
     headers, merits = {}, {}
     for mark in _DELIMITERS:
-        rows = [next(Dialect(mark, spaced=True).reader([line], strict=False), []) for line in first]
+        rows: list[list[str]] = [next(Dialect(mark, spaced=True).reader([line], strict=False), []) for line in first]
         headers[mark] = header = _header(rows, expected)
         fitting = sum(len(row) == len(header.names) for row in rows)
         merits[mark] = header.known > 0, len(header.names) > 1, fitting, header.known, len(header.names)

@@ -47,7 +47,7 @@ def in_batches(answer: Answer, corpus: Corpus, models: Sequence[Model], batching
 
 def _answer_group(answer: Answer, group: Group, on_posts: Group, batching: Batching) -> Tables:
     """The tables of a group, and of models `on_posts` that take their posts from its batches of whole authors."""
-    examples, names = group[0][1], [model.task.name for model, _ in group + on_posts]
+    examples = group[0][1]
 
     def answer_batch(rows: Array) -> Tables:
         batch = examples.batch(rows) if batching.split or on_posts else examples
@@ -58,5 +58,36 @@ def _answer_group(answer: Answer, group: Group, on_posts: Group, batching: Batch
         return tables
 
     batches = examples.batches() if batching.split else [np.arange(len(examples))]
-    found = list(in_parallel(answer_batch, batches, ", ".join(names), batching.threads))
-    return {name: pd.concat([batch.pop(name) for batch in found]).sort_index(ignore_index=True) for name in names}
+    if len(batches) == 1:
+        return {name: table.sort_index(ignore_index=True) for name, table in answer_batch(batches[0]).items()}
+    tables = {model.task.name: _Gathered(each) for model, each in group + on_posts}
+    for found in in_parallel(answer_batch, batches, ", ".join(tables), batching.threads):
+        for name, table in found.items():
+            tables[name].add(table)
+    return {name: tables.pop(name).whole() for name in list(tables)}
+
+
+class _Gathered:
+    """A table with a row for each example, which comes in batches. It is never in memory twice."""
+
+    def __init__(self, examples: Examples) -> None:
+        self.keys, self.names = examples.table, dict[str, None]()
+        self.numbers: dict[str, Array] = {}
+        self.others: list[pd.DataFrame] = []
+
+    def add(self, batch: pd.DataFrame) -> None:
+        """Take in rows, whose index has their places."""
+        self.names |= dict.fromkeys(batch)
+        scores = [name for name, kind in batch.dtypes.items() if ":" in name and kind in (np.float32, np.float64)]
+        for name in scores:
+            if name not in self.numbers:
+                self.numbers[name] = np.full(len(self.keys), np.nan, batch[name].dtype)
+            self.numbers[name][batch.index] = batch[name]
+        self.others.append(batch.drop(columns=[*scores, *self.keys], errors="ignore").copy())
+
+    def whole(self) -> pd.DataFrame:
+        """The table, which shares the examples' own columns."""
+        columns = {**self.keys, **pd.concat(self.others).sort_index(ignore_index=True)}
+        for name, values in self.numbers.items():
+            columns[name] = columns[name].where(np.isnan(values), values) if name in columns else values
+        return pd.DataFrame({name: columns[name] for name in self.names}, copy=False)

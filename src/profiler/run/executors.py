@@ -56,14 +56,19 @@ class Processes:
         self, work: Work[Shared, Item, Result], shared: Shared, items: Iterable[Item], label: str
     ) -> Iterator[Result]:
         from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-        from multiprocessing import get_context
+        from multiprocessing import active_children, get_context
 
         waiting, fork = list(items), get_context("fork")
-        pool = ProcessPoolExecutor(self.jobs, fork, _start_process, (lambda number: work(shared, waiting[number]),))
+        inherited = lambda number: work(shared, waiting[number]), max(parallel.usual_jobs() // self.jobs, 1)
+        pool = ProcessPoolExecutor(self.jobs, fork, _start_process, inherited)
         try:
             yield from progress(pool.map(_call_inherited, range(len(waiting))), label, len(waiting))
         except BrokenProcessPool:
             raise ProfilerError("A worker process was killed, perhaps for its memory. Try fewer --jobs.") from None
+        except BaseException:
+            for worker in active_children():  # A fold may have minutes to go.
+                worker.kill()
+            raise
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -71,7 +76,7 @@ class Processes:
 _inherited: list[Callable[[int], Any]] = []
 
 
-def _start_process(work: Callable[[int], Any]) -> None:
+def _start_process(work: Callable[[int], Any], threads: int) -> None:
     from multiprocessing import parent_process
 
     def end_with_parent() -> None:
@@ -80,6 +85,7 @@ def _start_process(work: Callable[[int], Any]) -> None:
         os._exit(1)
 
     _inherited.append(work)
+    parallel.become_worker(threads)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which stops the work.
     threading.Thread(target=end_with_parent, daemon=True).start()
 

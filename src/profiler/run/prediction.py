@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from profiler.corpus.corpus import Corpus
@@ -13,6 +14,7 @@ from profiler.corpus.examples import Examples
 from profiler.errors import counted
 from profiler.models.answers import shared_answers
 from profiler.models.model import UNDECIDED, Model
+from profiler.plugins.declarations import Task
 from profiler.plugins.options import call
 from profiler.read.skips import Skip
 from profiler.run.batches import Batching, Tables, in_batches
@@ -41,6 +43,7 @@ class Job:
         only_xml: Nobody will see that model's table.
         decide: Tables leave no label open that has scores.
         carry: Columns of the input to copy into the tables.
+        compact: The tables are only to be summed up, and take half the memory.
     """
 
     models: Sequence[Model]
@@ -51,10 +54,24 @@ class Job:
     only_xml: bool = False
     decide: bool = False
     carry: Sequence[str] = ()
+    compact: bool = False
 
     def answer(self, model: Model, batch: Examples) -> pd.DataFrame:
         """A model's predictions for a batch. Doubtful ones are not yet withheld."""
-        return model.propose(batch, explain=self.explain and not (self.summarise and model.task.unit == "post"))
+        table = model.propose(batch, explain=self.explain and not (self.summarise and model.task.unit == "post"))
+        return _compact(model.task, table) if self.compact else table
+
+
+def _compact(task: Task, table: pd.DataFrame) -> pd.DataFrame:
+    """With scores in single precision, and one list for all the rows that have the same labels."""
+    lists: dict[tuple[str, ...], list[str]] = {}
+    sets = {
+        target.name: table[target.name].map(lambda labels: lists.setdefault(tuple(labels), labels), "ignore")
+        for target in task.targets
+        if target.kind == "labels"
+    }
+    scores = [f"{target.name}:{label}" for target in task.targets for label in target.labels]
+    return table.astype(dict.fromkeys(scores, np.float32)).assign(**sets)
 
 
 @dataclass
@@ -89,8 +106,11 @@ class Tally:
             logger.warning("  Their scores are kept: for a group's shares, average the scores. --decide labels them.")
 
 
-def _count(reasons: Iterable[object]) -> Counter[str]:
-    return Counter(reason.partition(": ")[0] for reason in reasons if isinstance(reason, str))
+def _count(reasons: pd.Series) -> Counter[str]:
+    counts = Counter[str]()
+    for reason, count in reasons.value_counts(sort=False).items():
+        counts[reason.partition(": ")[0]] += count
+    return counts
 
 
 def _predict_partition(shared: tuple[Job, Batching], partition: Partition) -> tuple[Tables, pd.DataFrame | None, Tally]:
@@ -105,7 +125,7 @@ def _predict_partition(shared: tuple[Job, Batching], partition: Partition) -> tu
     for model in job.models:
         task, table = model.task, tables[model.task.name]
         tally.examples[task.name] = len(table)
-        reasons, undecided = table["reason"].to_numpy(object), table[UNDECIDED].to_numpy(bool)
+        reasons, undecided = table["reason"], table[UNDECIDED].to_numpy(bool)
         tally.reasons[task.name] = _count(reasons[~undecided])
         if not (job.decide or job.only_xml):
             tally.left_open[task.name] = _count(reasons[undecided])
@@ -149,10 +169,15 @@ def _holder(plan: Plan, number: int) -> "list[pd.DataFrame] | SpilledTable":
 
 
 def predict(
-    corpus: Corpus, *models: Model, explain: bool = False, decide: bool = False, jobs: int | None = None
+    corpus: Corpus,
+    *models: Model,
+    explain: bool = False,
+    decide: bool = False,
+    compact: bool = False,
+    jobs: int | None = None,
 ) -> dict[str, pd.DataFrame]:
     """Each model's table of predictions for a corpus, by the name of its task. Labels are text."""
-    parts, tally = execute(Plan.whole(corpus, jobs), Job(models, explain, decide=decide))
+    parts, tally = execute(Plan.whole(corpus, jobs), Job(models, explain, decide=decide, compact=compact))
     for model in models:
         tally.report(model)
     return {task: table for task, (table,) in parts.items()}

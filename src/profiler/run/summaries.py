@@ -5,7 +5,9 @@ import pandas as pd
 
 from profiler.corpus.predictions import DECIMALS, label_flags, label_sets
 from profiler.plugins.declarations import Task
+from profiler.support.arrays import batches_of, offsets_of
 
+BATCH_POSTS = 100_000
 USUAL_SHARE = 0.1  # Of an author's posts, for a label of a set to be theirs.
 NEUTRAL = "neutral"  # Most of nearly everyone's posts are, so it is an author's label only where no other is.
 NO_POSTS = "none of the author's own posts could be scored"
@@ -18,10 +20,19 @@ def per_author(task: Task, predictions: pd.DataFrame) -> pd.DataFrame:
     their mean score. An author's one label is the commonest other than neutral, with ties going to the higher mean
     score, and `target_share` is its share. Their set has the labels of at least a tenth of the posts.
     """
-    authors = pd.Index(predictions["author_id"].unique(), name="author_id").sort_values()
-    known = predictions[predictions["reason"].isna()]
-    by = known["author_id"].to_numpy()
-    table, scores = pd.DataFrame({"posts": known.groupby("author_id").size()}), []
+    owners, ids = pd.factorize(predictions["author_id"], sort=True)
+    order, sizes = np.argsort(owners, kind="stable"), np.bincount(owners)
+    offsets = offsets_of(sizes)
+    batches = batches_of(sizes, BATCH_POSTS) if len(ids) else []
+    parts = [order[offsets[rows[0]] : offsets[rows[-1] + 1]] for rows in batches] or [order]
+    return pd.concat([_summed_up(task, predictions.take(rows)) for rows in parts], ignore_index=True)
+
+
+def _summed_up(task: Task, predictions: pd.DataFrame) -> pd.DataFrame:
+    owners, ids = pd.factorize(predictions["author_id"])
+    scored, authors = predictions["reason"].isna().to_numpy(), pd.RangeIndex(len(ids))
+    known, by = predictions[scored], owners[scored]
+    table, scores = pd.DataFrame({"posts": known.groupby(by).size()}), []
     for target in task.targets:
         if target.kind == "number":
             table[target.name] = known[target.name].groupby(by).mean()
@@ -41,4 +52,5 @@ def per_author(task: Task, predictions: pd.DataFrame) -> pd.DataFrame:
     table = table.reindex(authors)
     table["reason"] = pd.Series(NO_POSTS, authors, "str").where(table["posts"].isna())
     table["posts"] = table["posts"].fillna(0).astype(int)
-    return pd.concat([table, *(each.reindex(authors) for each in scores)], axis=1).round(DECIMALS).reset_index()
+    named = pd.DataFrame({"author_id": ids})
+    return pd.concat([named, table, *(each.reindex(authors) for each in scores)], axis=1).round(DECIMALS)

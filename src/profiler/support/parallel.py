@@ -17,6 +17,18 @@ Result = TypeVar("Result")
 MOST_JOBS = 8
 # Only the command sets this. Another program's threads may hold locks that a copy of it would wait for for ever.
 may_fork = False
+_worker_threads = 0  # In a copy of the command's process, its share of the cores.
+
+
+def become_worker(threads: int) -> None:
+    """Keep a copy of the command's process to its share of the cores, and from drawing progress bars."""
+    global _worker_threads
+    _worker_threads = threads
+    if os.environ.get("OPENBLAS_NUM_THREADS") != "1" or "sklearn" in sys.modules:
+        from threadpoolctl import threadpool_limits
+
+        threadpool_limits(1)  # With more, OpenMP would wait for ever for threads that were not copied.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # For libraries that it loads later.
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
@@ -26,7 +38,7 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
     6
     """
     stream = sys.stdout if in_notebook() else sys.stderr  # A notebook shows the latter as an error.
-    if not (in_notebook() or stream.isatty()):
+    if _worker_threads or not (in_notebook() or stream.isatty()):
         return items
     from tqdm import tqdm
 
@@ -55,7 +67,7 @@ def in_order(futures: Iterator[Future[Result]], window: int) -> Iterator[Result]
 def usual_jobs() -> int:
     """One for each core that this process may use."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, MOST_JOBS)
+    return _worker_threads or min(cores, MOST_JOBS)
 
 
 def in_parallel(
