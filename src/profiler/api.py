@@ -306,32 +306,32 @@ def features(
     *,
     per: Unit = "author",
     carry: Names = None,
+    keep: bool = True,
     settings: Settings | None = None,
 ) -> pd.DataFrame:
     """Named features with a row for each author or post, saved to `output` if that is given.
 
     The setting `features` chooses among the installed feature sets. `carry`, and a frame's rows, are as in `run`.
+    Without `keep` the result has no rows, so that a dump may be larger than memory.
 
     >>> len(profiler.features("examples/pan", settings={"features": "sociolinguistic"}))
     5
     """
     from profiler.models.labelled import names_of
-    from profiler.run.carried import carried
-    from profiler.run.feature_tables import chosen_sets, feature_table
+    from profiler.run.feature_tables import chosen_sets, describing
     from profiler.run.frames import Request
     from profiler.write.tables import save_table, writer_for
 
     if output is not None:
         writer_for(Path(output))
     sets, settled = chosen_sets(per, settings)
-    request = Request(input, output, names_of(carry), per == "post", not all(each.any_language for each in sets))
-    if per == "author":
-        request.opened.check_authors("a row for each author")
-    corpus = request.opened.corpus
-    table = carried(feature_table(corpus, per, sets, settled), corpus, request.carried)
-    if output is not None:
-        save_table(request.for_file([table]), Path(output))
-    return request.for_caller([table])
+    request = Request(
+        input, output, names_of(carry), keep and per == "post", not all(each.any_language for each in sets)
+    )
+    with describing(request, per, sets, settled, output) as parts:
+        if output is not None:
+            save_table(request.for_file(parts), Path(output))
+        return request.for_caller(parts if keep else [next(iter(parts))[:0]])
 
 
 @protects_inputs
@@ -364,22 +364,22 @@ def inspect(
 
 
 @protects_inputs
-def convert(input: InputLike, output: str | Path | None = None) -> Conversion:
+def convert(input: InputLike, output: str | Path | None = None, *, keep: bool = True) -> Conversion:
     """Read any input into the posts table, and save that to `output` if it is given.
+
+    Without `keep`, the result's `posts` has only their authors, times, languages and flags, so that a dump may be
+    larger than memory.
 
     >>> profiler.convert("examples/pan").formats
     {'pan-xml': 5}
     """
     from profiler.read.inputs import Opened
-    from profiler.run.conversion import conversion_of
-    from profiler.write.tables import save_table, writer_for
+    from profiler.run.conversion import converted
+    from profiler.write.tables import writer_for
 
     if output is not None:
         writer_for(Path(output))
-    conversion = conversion_of(Opened(input, apart_from=output))
-    if output is not None:
-        save_table(conversion.posts, Path(output))
-    return conversion
+    return converted(Opened(input, apart_from=output), output, keep)
 
 
 @protects_inputs

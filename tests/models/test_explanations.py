@@ -8,6 +8,7 @@ import invented
 import profiler
 from conftest import rows_of
 from profiler.corpus.rewording import reworded
+from profiler.evaluate.mistakes import errors_of
 
 PLANTED = "quokka"
 
@@ -126,3 +127,9 @@ def test_errors_are_listed_with_their_texts(cli, mislabelled, out):
         .errors["text"]
         .equals(pd.read_csv(out / "errors.csv")["text"].set_axis([7]))
     )
+
+
+def test_a_set_of_labels_in_another_spelling_is_no_error():
+    task = profiler.Task("tags", "post", (profiler.Target("tags", ("joy", "fear"), "labels"),))
+    truth = pd.DataFrame({"post_id": ["1", "2"], "lang": "en", "tags": [["joy"], ["fear"]]})
+    assert errors_of(task, truth, truth.assign(tags=[["JOY"], ["Joy"]]), None)["post_id"].tolist() == ["2"]

@@ -113,6 +113,15 @@ def test_times_are_utc(spelling):
     assert posts["created_at"].tolist() == [pd.Timestamp("2023-02-14 21:15", tz="UTC"), pd.NaT]
 
 
+@pytest.mark.parametrize(
+    "spelling", ["%B %d, %Y %I:%M:%S %p", "%d %b %Y, %H:%M:%S +0000", "%d.%m.%Y %H:%M:%S", "%I:%M:%S%p · %b %d, %Y"]
+)
+def test_times_that_share_a_day_each_keep_their_clock(spelling):
+    times = pd.Series(pd.date_range("2023-02-12 23:00:01", periods=90, freq="3001s", tz="UTC", unit="us"))
+    table = pd.DataFrame({"text": "hi", "lang": "en", "id": times.index, "date": times.dt.strftime(spelling)})
+    assert profiler.read(table).posts["created_at"].tolist() == times.tolist()
+
+
 def test_date_and_time_in_two_columns(write):
     assert (
         str(profiler.read(write("a.csv", "date,time,text\n2023-02-14,21:15,hi\n")).posts["created_at"][0])

@@ -8,6 +8,7 @@ import sys
 import psutil
 import pytest
 
+import invented
 from conftest import TESTS, files_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only there does the command fork")
@@ -65,3 +66,26 @@ def test_a_fault_leaves_no_process_and_no_prediction(pan, out, fault, said):
 def test_a_system_that_does_not_declare_it_stays_in_one_process(pan, out):
     done = forked("-i", pan, "-o", out, "--model", TESTS / "data/models/format-1/ngram-svm.model")
     assert not done.returncode and "False" in done.stdout and "True" not in done.stdout
+
+
+BROKEN = """
+import profiler
+
+@profiler.hookimpl
+def profiler_declare():
+    return [profiler.System("broken", None, lambda: 1 / 0)]
+"""
+
+
+def test_folds_in_several_processes_give_the_same_results_and_failures(write, tmp_path):
+    invented.labelled_posts().to_csv(tmp_path / "posts.csv", index=False)
+    systems = ["--plugin", write("faulty.py", BROKEN), "--system", "broken", "--system", "linear"]
+
+    def compare(jobs):
+        arguments = ["-i", tmp_path / "posts.csv", "--target", "kind", *systems, "-o", tmp_path / jobs, "--jobs", jobs]
+        command = [sys.executable, "-m", "profiler", "compare", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=100)
+        return done.stderr, [path.read_bytes() for path in (tmp_path / jobs).rglob("predictions*")]
+
+    said, predictions = compare("2")
+    assert (said, predictions) == compare("1") and len(predictions) == 1 and "broken: ZeroDivisionError" in said

@@ -79,6 +79,18 @@ def test_a_dump_on_disk_gives_what_it_gives_in_memory(cli, on_disk, messy, tmp_p
             assert first[name] == second[name], name
 
 
+@pytest.mark.parametrize(
+    "command", [("convert",), ("features", "--per", "post", "--carry", "mood"), ("features", "--carry", "handle")]
+)
+def test_other_tables_of_a_dump_on_disk_are_the_same_too(cli, on_disk, messy, tmp_path, command):
+    labelled = pd.read_csv(messy / "a.csv", dtype=str).assign(mood="calm", Mood="other", empty=None)
+    labelled.to_csv(messy / "a.csv", index=False)
+    whole = cli(*command, "-i", messy, "-o", tmp_path / "table.csv"), (tmp_path / "table.csv").read_bytes()
+    with on_disk():
+        parts = cli(*command, "-i", messy, "-o", tmp_path / "table.csv"), (tmp_path / "table.csv").read_bytes()
+    assert parts == whole and len(whole[1].splitlines()) > 10
+
+
 def test_a_system_that_looks_back_gets_the_whole_dump(on_disk, write):
     plugin = """
 import profiler

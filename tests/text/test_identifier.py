@@ -30,7 +30,11 @@ def test_the_languages_are_py3langids(sure):
 
 
 def test_only_words_count_however_their_accents_are_stored():
-    texts = ["@someone 12 #mondaymorning https://example.org/the-heron 😀", "", "L'E\u0301TE\u0301 a e\u0301te\u0301 chaud!"]
+    texts = [
+        "@someone 12 #mondaymorning https://example.org/the-heron 😀",
+        "",
+        "L'E\u0301TE\u0301 a e\u0301te\u0301 chaud!",
+    ]
     assert identify(pd.Series(texts), 0.5).tolist() == [None, None, "fr"]
 
 

@@ -26,7 +26,7 @@ from profiler.plugins.declarations import Analysis, BuildsOn, Declaration, Featu
 from profiler.plugins.options import Settings, among, call, settle
 from profiler.plugins.own_tasks import own_task
 from profiler.read.inputs import InputLike, Opened, read
-from profiler.run.conversion import conversion_of
+from profiler.run.conversion import converted
 from profiler.run.findings import findings_of
 from profiler.run.prediction import predict
 from profiler.write.page import write_page
@@ -228,7 +228,7 @@ def check_plugin(name: str | Path, input: InputLike | None = None, *, settings: 
     passed: dict[str, list[str]] = {}
     failed: dict[tuple[str, str], str] = {}
     with _quiet():
-        given = None if input is None else conversion_of(Opened(input)).posts
+        given = None if input is None else converted(Opened(input)).posts
         for item in plugin.declarations:
             if isinstance(item, System) and item.extra and not item.extra.installed:
                 passed[f"system {item.name}"] = [f"not checked, as it needs {item.extra.command}"]

@@ -155,8 +155,7 @@ def leaderboard(**arguments: Any) -> None:
 @shared.settings
 def features(**arguments: Any) -> None:
     """Write named features, for use elsewhere."""
-    rows, columns = profiler.features(**arguments).shape
-    click.echo(f"Wrote {counted(rows, 'row')} of {counted(columns, 'column')} to {arguments['output']}.")
+    profiler.features(**arguments, keep=False)
 
 
 @cli.command()
@@ -164,7 +163,7 @@ def features(**arguments: Any) -> None:
 @shared.writes_table
 def convert(**arguments: Any) -> None:
     """Write any input as the posts table, and say what was read."""
-    _print(show.conversion(profiler.convert(**arguments)))
+    _print(show.conversion(profiler.convert(**arguments, keep=False)))
 
 
 @cli.command()

@@ -99,7 +99,7 @@ def conversion(found: Conversion) -> Iterator[str]:
         "authors": f"{posts['author_id'].nunique():,}",
         "dates": f"{times.min():%Y-%m-%d} to {times.max():%Y-%m-%d} (UTC)" if len(times) else "none",
         "languages": listed(languages, 6),
-        "labels": listed(posts.columns[posts.columns.get_loc("repost_count") + 1 :], 6) or "none",
+        "labels": listed(found.labels, 6) or "none",
         "follows": counted(found.follows, "edge"),
         "duplicates": f"{found.duplicates:,}",
         "skipped": counted(len(found.skipped), "bad record"),

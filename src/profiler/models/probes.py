@@ -1,5 +1,6 @@
 """Probes: invented posts, saved in a model with its answers, so that loading notices when an upgrade changes them."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -7,8 +8,9 @@ import pandas as pd
 import pyarrow as pa
 
 from profiler.corpus.corpus import Corpus
-from profiler.corpus.examples import every
+from profiler.corpus.examples import Examples, every
 from profiler.corpus.posts import TEXT, posts_table
+from profiler.corpus.targets import Unit
 from profiler.models.model import Model
 
 TEXTS = [
@@ -34,10 +36,12 @@ def drifted(model: Model, probes: dict[str, Any]) -> bool:
     return any(not np.allclose(now.get(name, np.inf), then[name], tolerance, tolerance) for name in then)
 
 
-def looks_back(model: Model) -> bool:
-    """Whether the model asks for history, so that it cannot be run on a part of a dump."""
-    corpus = _corpus([[next(iter(model.languages), None), TEXTS]])
-    model.propose(every(model.task.unit, corpus))
+def looks_back(unit: Unit, work: Callable[[Examples], object], languages: Sequence[str] = ()) -> bool:
+    """Whether work on examples asks for history, so that it cannot be done on a part of a dump."""
+    if unit == "author":
+        return False
+    corpus = _corpus([[next(iter(languages), None), TEXTS]])
+    work(every(unit, corpus))
     return "stream" in vars(corpus)
 
 

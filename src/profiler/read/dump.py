@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 
 import pandas as pd
@@ -26,21 +26,11 @@ from profiler.support.parallel import progress
 
 Tables = Iterator[pd.DataFrame]
 
-FOLLOWS = "follows"
 _REPORTED = {*DATA_SUFFIXES, *r_files.SUFFIXES, ".zip", ".tar", ".tgz"} - {"", ".txt"}  # If they cannot be read.
 _EDGE_NAMES = {
     "follower_id": ("followerid", "follower", "source", "from", "userid"),
     "followee_id": ("followeeid", "followee", "followedid", "followed", "followingid", "following", "target", "to"),
 }
-
-
-@dataclass(frozen=True, eq=False)
-class Dump:
-    """A corpus, with the number of files of each format that it came from and of duplicates that were collapsed."""
-
-    corpus: Corpus
-    formats: dict[str, int]
-    duplicates: int = 0
 
 
 def _is_side_file(source: Source) -> bool:
@@ -140,10 +130,10 @@ def frame_source(frame: pd.DataFrame, reading: Reading, name: str = "The table")
     return Source.of_bytes(name, ".parquet", stored.getvalue().to_pybytes(), reading)
 
 
-def with_follows(dump: Dump, sources: Sequence[Source]) -> Dump:
-    """The dump with the follow edges of these tables. Edges may name accounts by id or by handle."""
+def with_follows(corpus: Corpus, sources: Sequence[Source]) -> Corpus:
+    """The corpus with the follow edges of these tables. Edges may name accounts by id or by handle."""
     if not sources:
-        return dump
+        return corpus
     follows = pd.concat(side_table(source, _EDGE_NAMES) for source in sources).drop_duplicates(ignore_index=True)
-    follows = pd.DataFrame({end: dump.corpus.author_ids(follows[end]) for end in follows})
-    return replace(dump, corpus=replace(dump.corpus, follows=follows.drop_duplicates(ignore_index=True)))
+    follows = pd.DataFrame({end: corpus.author_ids(follows[end]) for end in follows})
+    return replace(corpus, follows=follows.drop_duplicates(ignore_index=True))

@@ -27,9 +27,9 @@ from profiler.support.ledger import is_own_output
 from profiler.support.protection import protect
 
 if TYPE_CHECKING:
-    from profiler.read.dump import Dump, Tables
+    from profiler.read.dump import Tables
 
-PAN = "pan-xml"
+PAN, FOLLOWS = "pan-xml", "follows"
 _DUMP_SUFFIXES = (".json", ".jsonl", ".ndjson", ".js", ".csv", ".tsv", ".xlsx", ".parquet")
 
 
@@ -86,7 +86,8 @@ class Opened:
                 raise unknown("column", name, COLUMNS)
         if self.input.date_order not in (None, "dmy", "mdy"):
             raise unknown("date order", str(self.input.date_order), ["dmy", "mdy"])
-        self.skips, self._formats = Skips(self.input.strict), Counter[str]()
+        self.skips = Skips(self.input.strict)
+        self.formats, self.rows_read = Counter[str](), 0  # Files by format, and a dump's posts with their copies.
         self.reading = Reading(self.skips, self.input.columns, tuple(labels), self.input.date_order)
         self.path = Path(source) if isinstance(source, str | os.PathLike) else None
         self.frame = source if isinstance(source, pd.DataFrame) else None
@@ -103,7 +104,7 @@ class Opened:
         found = None if self.input.columns else TaskInput.among(self.sources, task)
         if (found and found.layout) != (self.records and self.records.layout):
             self.records = found
-            vars(self).pop("dump", None)
+            vars(self).pop("corpus", None)
         if not (task.pan and task.pan.in_json):
             self._wanted = ""
             return task.pan is not None and self.pan_files is not None
@@ -136,19 +137,18 @@ class Opened:
         return corpus
 
     @cached_property
-    def dump(self) -> "Dump":
-        """Everything in the input, with an account of how it was read."""
-        from profiler.read import dump
-
+    def corpus(self) -> Corpus:
+        """Everything in the input."""
         if isinstance(self.input.source, Corpus):
-            return dump.Dump(self.input.source, {})
+            return self.input.source
         if self.records is not None:
             corpus = self.records.whole()
             self.skips.records[:] = dict.fromkeys(self.skips.records)  # One file may be both the input and the truth.
             self.skips.report()
-            return dump.Dump(corpus, {})
+            return corpus
         if self.pan_files is not None:
-            return dump.Dump(self.read_pan(self.pan_files), {PAN: len(self.pan_files)})
+            self.formats[PAN] = len(self.pan_files)
+            return self.read_pan(self.pan_files)
         return self.read_whole(self._tables())
 
     @property
@@ -159,12 +159,13 @@ class Opened:
     def _tables(self) -> "Tables":
         from profiler.read import dump
 
-        sources = [source for source in self.sources if source.stem.lower() != dump.FOLLOWS]
+        sources = [source for source in self.sources if source.stem.lower() != FOLLOWS]
         if isinstance(self.input.source, pd.DataFrame):
             sources = [dump.frame_source(self.input.source, self.reading)]
         if self._wanted and any(source.suffix in JSON_SUFFIXES for source in sources):
             self.reading.say(f"{self._wanted} {self.name} has none, so it is read as a dump.")
-        for table in dump.read_tables(sources, self.reading, self.name, self._formats):
+        for table in dump.read_tables(sources, self.reading, self.name, self.formats):
+            self.rows_read += len(table)
             if self.languages and self._first_labels is None:
                 languages.expect(table)
             self._note_authors(table, table.filter(like=LABEL_PREFIX))
@@ -209,41 +210,39 @@ class Opened:
         self.read_whole(iter(first))
         return None
 
-    def read_whole(self, tables: "Tables") -> "Dump":
-        """Join all of a dump's chunks, and keep that as `dump`."""
-        from profiler.read import dump
+    def read_whole(self, tables: "Tables") -> Corpus:
+        """Join all of a dump's chunks, and keep that as `corpus`."""
+        from profiler.read.dump import with_follows
         from profiler.read.merge import merge
 
-        corpus, duplicates = merge(tables, self.reading.labels, self.languages)
+        corpus = merge(tables, self.reading.labels, self.languages)
         if corpus.posts.empty:  # All were deleted.
             raise self.skips.nothing_readable(self.name)
-        found = dump.with_follows(dump.Dump(corpus, dict(self._formats), duplicates), self._follows(dump.FOLLOWS))
+        corpus = with_follows(corpus, self.follows)
         if self.input.history is not None:
             earlier = Opened(replace(self.input, source=self.input.history, history=None, follows=None)).corpus
-            follows = earlier.follows if found.corpus.follows is None else found.corpus.follows
-            found = replace(found, corpus=replace(found.corpus, earlier=earlier.posts, follows=follows))
+            follows = earlier.follows if corpus.follows is None else corpus.follows
+            corpus = replace(corpus, earlier=earlier.posts, follows=follows)
         self.skips.report()
-        self.dump = found
-        return found
-
-    @property
-    def corpus(self) -> Corpus:
-        """Everything in the input."""
-        return self.dump.corpus
+        self.corpus = corpus
+        return corpus
 
     def follow(self, before: "Opened") -> None:
         """Take another dump's posts as further history, and its follow graph if this one has none."""
         if all(each.pan_files is None and each.records is None for each in (self, before)):
             mine, theirs = self.corpus, before.corpus
             earlier = pd.concat([mine.earlier, theirs.posts, theirs.earlier], ignore_index=True)
-            follows = theirs.follows if mine.follows is None else mine.follows
-            self.dump = replace(self.dump, corpus=replace(mine, earlier=earlier, follows=follows))
+            self.corpus = replace(
+                mine, earlier=earlier, follows=theirs.follows if mine.follows is None else mine.follows
+            )
 
-    def _follows(self, stem: str) -> list[Source]:
+    @property
+    def follows(self) -> list[Source]:
+        """The files of a dump's follow graph."""
         if self.input.follows is not None:
             return find_sources(Path(self.input.follows), self.reading)
-        inside = [source for source in self.sources if source.stem.lower() == stem]
-        beside = self.path.with_name(f"{stem}.csv") if self.path and self.path.is_file() else None
+        inside = [source for source in self.sources if source.stem.lower() == FOLLOWS]
+        beside = self.path.with_name(f"{FOLLOWS}.csv") if self.path and self.path.is_file() else None
         return find_sources(beside, self.reading) if not inside and beside and beside.is_file() else inside
 
 

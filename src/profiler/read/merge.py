@@ -13,8 +13,8 @@ from profiler.read.duplicates import as_last_edited, collapse
 from profiler.read.ids import with_post_ids
 
 
-def merge(tables: Iterable[pd.DataFrame], labels: Sequence[str], languages: bool = True) -> tuple[Corpus, int]:
-    """The corpus of tidied tables, and the number of duplicates that were collapsed. `labels` are to be learned."""
+def merge(tables: Iterable[pd.DataFrame], labels: Sequence[str], languages: bool = True) -> Corpus:
+    """The corpus of tidied tables. `labels` are to be learned."""
     table = pd.concat(tables, ignore_index=True)
     for name in table.select_dtypes("str"):
         if isinstance(column := pa.array(table[name]), pa.ChunkedArray):
@@ -22,7 +22,7 @@ def merge(tables: Iterable[pd.DataFrame], labels: Sequence[str], languages: bool
     if needs_names(table):
         table = name_authors(table, account_names(table))
     posts = with_author_ids(as_last_edited(collapse(with_post_ids(table), labels)))
-    return corpus_of(posts, languages), len(table) - len(posts)
+    return corpus_of(posts, languages)
 
 
 def corpus_of(table: pd.DataFrame, languages: bool = True) -> Corpus:

@@ -1,6 +1,6 @@
 """Cut a dump of any size into corpora of whole authors, with the same posts that reading it whole would give."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import pandas as pd
 import pyarrow as pa
@@ -18,25 +18,40 @@ _REPEATED = "SELECT post_id FROM posts GROUP BY post_id HAVING count(*) > 1"
 _KEY = "(author)"
 
 
+def _relabelled(table: pd.DataFrame, rename: Callable[[str], str]) -> pd.DataFrame:
+    labels = [name for name in table if name.startswith(LABEL_PREFIX)]
+    return table.rename(columns={name: LABEL_PREFIX + rename(name.removeprefix(LABEL_PREFIX)) for name in labels})
+
+
 def _indexed(table: pd.DataFrame) -> pd.DataFrame:
-    return table.drop(columns=ROW).set_axis(table[ROW].to_numpy(int)).sort_index()
+    named = _relabelled(table, lambda name: bytes.fromhex(name).decode())
+    return named.drop(columns=ROW).set_axis(table[ROW].to_numpy(int)).sort_index()
 
 
 def _stored(table: pd.DataFrame) -> pa.Table:
-    return pa.Table.from_pandas(table.assign(**{ROW: table.index}), preserve_index=False, nthreads=1)
+    named = _relabelled(table, lambda name: name.encode().hex())  # SQL ignores letter case.
+    return pa.Table.from_pandas(named.assign(**{ROW: table.index}), preserve_index=False, nthreads=1)
 
 
 def _keyed(table: pd.DataFrame) -> pa.Table:
     return _stored(table.assign(**{_KEY: with_author_ids(table)["author_id"]}))
 
 
-def partitions(tables: Iterable[pd.DataFrame], spill: Spill, labels: Sequence[str] = ()) -> Iterator[pd.DataFrame]:
-    """From tidied tables, tables of whole authors in their order, indexed by place in the input, with `labels`."""
+def partitions(
+    tables: Iterable[pd.DataFrame], spill: Spill, labels: Sequence[str], every_label: bool
+) -> Iterator[pd.DataFrame]:
+    """From tidied tables, tables of whole authors in their order, indexed by place in the input.
+
+    They have `labels`, or `every_label`.
+    """
     rows, unnamed = 0, False
     for table in tables:
         unnamed |= needs_names(table)
         kept = [*COLUMNS, *EDIT_COLUMNS, *matching_names(table, [LABEL_PREFIX + name for name in labels])]
-        spill.add("raw", _stored(table.filter(kept).set_axis(pd.RangeIndex(rows, rows + len(table)))))
+        spill.add(
+            "raw",
+            _stored((table if every_label else table.filter(kept)).set_axis(pd.RangeIndex(rows, rows + len(table)))),
+        )
         rows += len(table)
     pairs = spill.query("SELECT DISTINCT handle, author_id FROM raw WHERE handle IS NOT NULL") if unnamed else ()
     known = [to_frame(pa.table(batch)) for batch in pairs]

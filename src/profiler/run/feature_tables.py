@@ -1,15 +1,26 @@
 """Tables of named features."""
 
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
 import pandas as pd
 
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.examples import Examples, every
 from profiler.corpus.targets import Unit
-from profiler.errors import ProfilerError
+from profiler.errors import ProfilerError, counted
+from profiler.models.probes import looks_back
 from profiler.plugins import registry
 from profiler.plugins.declarations import FeatureSet, Option
 from profiler.plugins.options import Settings, among, call, settle
+from profiler.run.carried import carried
+from profiler.run.frames import Request
+from profiler.run.tabulation import tabulated
 from profiler.support.parallel import in_parallel
+
+logger = logging.getLogger(__name__)
 
 _WHICH = Option("features", "all", "The feature sets to give, separated by commas.")
 
@@ -25,6 +36,30 @@ def chosen_sets(unit: Unit, settings: Settings | None) -> tuple[list[FeatureSet]
     if not sets or any(each.unit not in (unit, None) for each in sets):
         raise ProfilerError(f"Those features are not installed for each {unit}. `profiler plugins` lists the sets.")
     return sets, settled
+
+
+@contextmanager
+def describing(
+    request: Request, unit: Unit, sets: list[FeatureSet], settings: Settings, output: str | Path | None
+) -> Iterator[Iterable[pd.DataFrame]]:
+    """An input's `feature_table` with the columns to carry, in parts to go through in the block."""
+    rows = 0
+
+    def make(corpus: Corpus) -> pd.DataFrame:
+        nonlocal rows
+        if unit == "author":
+            request.opened.check_authors("a row for each author")
+        table = carried(feature_table(corpus, unit, sets, settings), corpus, request.carried)
+        rows += len(table)
+        return table
+
+    def divisible() -> bool:
+        return not looks_back(unit, lambda examples: described(examples, sets, settings), ["en"])
+
+    with tabulated(request.opened, make, output, divisible) as parts:
+        yield parts
+    if output is not None:
+        logger.info("Wrote the features of %s to %s.", counted(rows, unit), output)
 
 
 def feature_table(corpus: Corpus, unit: Unit, sets: list[FeatureSet], settings: Settings) -> pd.DataFrame:

@@ -23,6 +23,7 @@ from profiler.support.files import scratch
 from profiler.support.parallel import usual_jobs
 
 if TYPE_CHECKING:  # PAN input and small dumps need no DuckDB.
+    from profiler.read.dump import Tables
     from profiler.read.spill import Spill
 
 logger = logging.getLogger(__name__)
@@ -38,6 +39,7 @@ class Partition:
     """Whole authors: a corpus, or the PAN files or the rows of a dump that a worker makes one from."""
 
     content: Corpus | list[AuthorFile] | pd.DataFrame
+    languages: bool = True  # Whether to identify those of a dump's authors.
 
     def read(self) -> tuple[Corpus, list[Skip]]:
         """The corpus, and the files that were skipped to make it."""
@@ -46,7 +48,7 @@ class Partition:
         if isinstance(self.content, pd.DataFrame):
             from profiler.read.merge import corpus_of
 
-            return corpus_of(self.content), []
+            return corpus_of(self.content, self.languages), []
         skipped = self.content[0].source.reading.skips.records
         with small_files:
             earlier = len(skipped)
@@ -107,14 +109,8 @@ def plan_for(
         return
     tables = opened.tables_past(0 if scheduler else MOST_POSTS_IN_MEMORY) if divisible and opened.is_dump else None
     if tables is not None and not _need_history(models):
-        from profiler.read.partitions import partitions
-        from profiler.read.spill import Spill
-
-        if folder and not str(folder.absolute()).isprintable():  # DuckDB opens only paths that are Unicode.
-            folder = None
-        with scratch(folder) as posts, scratch(folder) as predictions:
-            parts = map(Partition, partitions(tables, Spill(posts), opened.reading.labels))
-            yield Plan(parts, jobs, scheduler=scheduler, spill=Spill(predictions), skips=opened.skips)
+        with on_disk(opened, tables, folder) as plan:
+            yield replace(plan, jobs=jobs, scheduler=scheduler)
         return
     if tables is not None:
         opened.read_whole(tables)
@@ -123,8 +119,22 @@ def plan_for(
     yield Plan.whole(opened.corpus, jobs)
 
 
+@contextmanager
+def on_disk(opened: Opened, tables: "Tables", folder: Path | None, every_label: bool = False) -> Iterator[Plan]:
+    """The plan for a dump's tables, which wait in `folder` until the block ends. They keep the labels asked for."""
+    from profiler.read.partitions import partitions
+    from profiler.read.spill import Spill
+
+    if folder and not str(folder.absolute()).isprintable():  # DuckDB opens only paths that are Unicode.
+        folder = None
+    with scratch(folder) as posts, scratch(folder) as results:
+        parts = partitions(tables, Spill(posts), opened.reading.labels, every_label)
+        unread = (Partition(part, opened.languages) for part in parts)
+        yield Plan(unread, None, spill=Spill(results), skips=opened.skips)
+
+
 def _need_history(models: Sequence[Model]) -> bool:
-    return any(model.task.unit != "author" and looks_back(model) for model in models)
+    return any(looks_back(model.task.unit, model.propose, model.languages) for model in models)
 
 
 def _pan_plan(
