@@ -36,6 +36,7 @@ SMALL = {
     "interval_coverage": "--trials 2 --sizes 200 --families flags",
     "own_authors": "--only gender:10",
     "paired_test": "--runs 4",
+    "pan19_speed": "--rounds 1 --without fasttext cold",
     "python_use": "--texts 50 --only one_text",
     "read_speed": "--megabytes 1",
     "scale": "--shrink 5000",

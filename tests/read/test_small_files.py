@@ -54,7 +54,7 @@ def test_a_file_for_each_account_is_set_up_once(write, both_ways, suffix):
     assert len(found.posts) == 27 and setups == (9 if suffix == "txt" else 1)  # A title is not to become a post.
 
 
-@pytest.mark.parametrize("suffix", SAVERS)
+@pytest.mark.parametrize("suffix", ["csv", "txt", "jsonl", "json"])
 def test_a_cut_file_costs_only_its_own_record_and_is_named(write, both_ways, suffix):
     for account in range(9):
         text = SAVERS[suffix](posts_of(account))

@@ -82,7 +82,19 @@ def test_folds_in_several_processes_give_the_same_results_and_failures(write, tm
     systems = ["--plugin", write("faulty.py", BROKEN), "--system", "broken", "--system", "linear"]
 
     def compare(jobs):
-        arguments = ["-i", tmp_path / "posts.csv", "--target", "kind", *systems, "-o", tmp_path / jobs, "--jobs", jobs]
+        arguments = [
+            "-i",
+            tmp_path / "posts.csv",
+            "--target",
+            "team",
+            "--unit",
+            "post",
+            *systems,
+            "-o",
+            tmp_path / jobs,
+            "--jobs",
+            jobs,
+        ]
         command = [sys.executable, "-m", "profiler", "compare", *map(str, arguments)]
         done = subprocess.run(command, capture_output=True, text=True, timeout=100)
         return done.stderr, [path.read_bytes() for path in (tmp_path / jobs).rglob("predictions*")]

@@ -38,7 +38,7 @@ def _keyed(table: pd.DataFrame) -> pa.Table:
 
 
 def partitions(
-    tables: Iterable[pd.DataFrame], spill: Spill, labels: Sequence[str], every_label: bool
+    tables: Iterable[pd.DataFrame], spill: Spill, labels: Sequence[str] = (), every_label: bool = False
 ) -> Iterator[pd.DataFrame]:
     """From tidied tables, tables of whole authors in their order, indexed by place in the input.
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from profiler.corpus.posts import TEXT
+from profiler.corpus.posts import TEXT, whole_array
 from profiler.read.values import concatenated
 from profiler.support.parallel import in_parallel
 from profiler.support.shielding import NEEDS_SHIELD
@@ -34,7 +34,7 @@ def _csv_cells(column: pd.Series) -> pa.Array:
         return numbers_as_text(column)
     text = column.astype("str")
     quoted = text.str.contains('[",\r\n]', na=False)
-    return pa.array(text.mask(quoted, '"' + text[quoted].str.replace('"', '""') + '"') if quoted.any() else text, TEXT)
+    return whole_array(text.mask(quoted, '"' + text[quoted].str.replace('"', '""') + '"') if quoted.any() else text)
 
 
 def _csv_lines(table: pd.DataFrame) -> memoryview:
