@@ -60,8 +60,8 @@ def jobs(posts: Path, folder: Path) -> dict[str, tuple[tuple[str | Path, ...], C
         "evaluate": (("evaluate", "-i", run, "--truth", posts), lambda api: api.evaluate(run, posts)),
         "inspect": (("inspect", model, *given, "-o", found), lambda api: api.inspect(model, posts, found)),
         "compare": (
-            ("compare", *given, *flags, "--system", "linear", "-o", results),
-            lambda api: api.compare(posts, results, system="linear", **own),
+            ("compare", *given, *flags, "--system", "default", "-o", results),
+            lambda api: api.compare(posts, results, system="default", **own),
         ),
         "leaderboard": (("leaderboard", results, "-o", page), lambda api: api.leaderboard(results, page)),
         "features": (("features", *given, "-o", table), lambda api: api.features(posts, table)),

@@ -1,5 +1,6 @@
 """Gender cues from word lists. PAN 2019 has only about 300 distinct people, too few to learn rare words from."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -14,7 +15,6 @@ MOST_FILLERS = 2
 
 @cache
 def _agreement(lang: str) -> tuple[Lexicon, Array, Array, list[str]]:
-
     lists = terms(lang, "agreement")
     adjectives = tokenize(stem + vowel for stem in lists["stems"] for vowel in "ao")
     return Lexicon({"leads": lists["leads"]}), tokenize(lists["fillers"]).hashes, adjectives.hashes, lists["endings"]
@@ -30,12 +30,14 @@ def agreeing(own: Documents, lang: str) -> pd.DataFrame:
     position = np.minimum(found.ends, last)
     for _ in range(MOST_FILLERS):
         position = np.minimum(position + np.isin(hashes[position], fillers), last)
-    words = pd.Series(own.tokens.strings(position), dtype="str").str.lower()
-    regular = words.str.fullmatch(rf"\pL{{3,}}({'|'.join(endings)})[ao]").to_numpy()
-    table = pd.DataFrame(
-        {"entry": found.entries, "start": found.starts, "end": position + 1, "female": words.str.endswith("a")}
+    words = [word.lower() for word in own.tokens.strings(position)]
+    adjective = re.compile(rf"[^\W\d_]{{3,}}({'|'.join(endings)})[ao]")
+    regular, female = (
+        np.array([(bool(adjective.fullmatch(word)), word[-1] == "a") for word in words], bool).reshape(-1, 2).T
     )
-    return table[(position >= found.ends) & (regular | np.isin(hashes[position], adjectives))]
+    kept = (position >= found.ends) & (regular | np.isin(hashes[position], adjectives))
+    columns = {"entry": found.entries, "start": found.starts, "end": position + 1, "female": female}
+    return pd.DataFrame({name: column[kept] for name, column in columns.items()})
 
 
 def cues(documents: Documents, lang: str) -> pd.DataFrame:

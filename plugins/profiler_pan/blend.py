@@ -94,10 +94,11 @@ class Blend(PerTarget, version=1, fields="likeness_"):
             return Predictor(partial(_solve, for_f1=target.kind == "labels", for_rare=for_rare))
 
         super().__init__(task.targets, predictor)
+        self.lookalikes = not task.own  # They would put each of a user's authors, with their labels, in the model file.
 
     def fit(self, features: ViewMatrices, truth: pd.DataFrame, groups: Array | None = None) -> Self:
         """Fit every target. The training authors' likenesses are kept only if one has a use for them."""
-        members = Members(features, np.arange(len(features)) if groups is None else groups)
+        members = Members(features, np.arange(len(features)) if groups is None else groups, self.lookalikes)
         super().fit(members, truth)
         blends = [each.scorer_ for target in self.estimators for each in target if isinstance(each, Predictor)]
         self.likeness_ = members.likeness if any(LOOKALIKES in each.views for each in blends) else None

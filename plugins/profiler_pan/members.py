@@ -76,7 +76,7 @@ class Members:
     training authors that a ridge regression, with an output for each of them, takes an author for.
     """
 
-    def __init__(self, viewed: ViewMatrices, groups: Array) -> None:
+    def __init__(self, viewed: ViewMatrices, groups: Array, lookalikes: bool) -> None:
         size, self.groups, self.matrices = len(viewed), groups, member_views(viewed, None).matrices
         self.penalties = {EVERYTHING: PENALTY * max(1, size / MANY_AUTHORS), MEANING: MEANING_PENALTY}
         self.exact = {
@@ -85,7 +85,7 @@ class Members:
             if size <= MOST_EXACT
         }
         self.likeness = None
-        if size <= MOST_LOOKALIKES:
+        if lookalikes and size <= MOST_LOOKALIKES:
             ridge = ExactRidge(_sketch(viewed.matrices[0]), groups, LIKENESS_PENALTY)
             likeness = ridge.fit(np.eye(size))
             self.likeness = Linear(likeness.weights.astype(np.float16), likeness.bias)  # Rounded, to compress well.

@@ -1,5 +1,7 @@
 """The members of `blend`, against refitted models and on invented authors."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ from sklearn.linear_model import Ridge
 
 import invented
 import profiler
+from profiler.plugins.own_tasks import own_task
 from profiler_pan.ridge import ExactRidge
 from profiler_pan.topics import topics
 
@@ -33,17 +36,20 @@ def test_held_out_scores_are_those_of_a_ridge_fitted_without_the_group():
         np.testing.assert_allclose((ridge.others @ wanted)[inside], refitted(~inside)[inside], atol=1e-4)
 
 
-def test_a_model_holds_its_authors_likenesses_only_if_people_recur():
+def test_a_model_holds_its_authors_likenesses_only_in_a_shared_task_where_people_recur(override):
     random = np.random.default_rng(0)
     words = ["".join(letters) for letters in random.choice(list("bcdfghklmnprstaeiou"), (300, 6))]
     habits, traits = random.choice(words, (20, 30)), random.normal(size=20)
     rows = [(f"a{i}", " ".join(random.choice(habits[i % 20], 6)), traits[i % 20]) for i in range(100) for _ in range(8)]
     table = pd.DataFrame(rows, columns=["author_id", "text", "trait"]).assign(lang="en")
+    assert answers(table[:640], table[640:], "trait")[0].parts["*"]["classifier"].likeness_ is None
+    declared = {"own": False, "evaluator": profiler.Evaluator((profiler.rmse("trait"),), profiler.ByAuthor())}
+    override("models.labelled.own_task", lambda *given: replace(own_task(*given), **declared))
     model, said = answers(table[:640], table[640:], "trait")
     assert (said["trait"] - table.groupby("author_id")["trait"].first()).abs().mean() < 0.1
-    assert model.parts["*"]["classifier"].likeness_ is not None
+    assert model.parts["en"]["classifier"].likeness_ is not None
     model, _ = answers(table[:160], table[640:], "trait")
-    assert model.parts["*"]["classifier"].likeness_ is None
+    assert model.parts["en"]["classifier"].likeness_ is None
 
 
 def test_words_of_one_field_share_topics():
@@ -54,7 +60,6 @@ def test_words_of_one_field_share_topics():
 
 def test_many_authors_are_fitted_in_folds(monkeypatch):
     monkeypatch.setattr("profiler_pan.members.MOST_EXACT", 10)
-    monkeypatch.setattr("profiler_pan.members.MOST_LOOKALIKES", 10)
     train, test = (invented.labelled_posts(seed=seed).assign(author_id=lambda t: t["post_id"]) for seed in (0, 1))
     _, said = answers(train, test, ["team", "stars"])
     truth = test.set_index("author_id").loc[said.index]

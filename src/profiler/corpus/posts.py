@@ -30,7 +30,8 @@ COLUMNS: dict[str, pa.DataType] = {
 }
 LABEL_PREFIX = "label:"  # While reading, keeps a label column apart from the names that formats and the core use.
 
-_REPOST_PREFIX = r"^ ?(?:RT|rt) @(?P<handle>[\w.@-]*\w)(?:: ?|\s|$)"
+_REPOSTED = r"^ ?(?:RT|rt) @(?P<handle>[\w.@-]*)"  # Without its end, which would make capturing it far slower.
+_REPOST_PREFIX = rf"{_REPOSTED}\w(?:: ?|\s|$)"
 _BLOCK = 2**19
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}  # The ampersand last, so that `&amp;lt;` is decoded once.
 
@@ -52,9 +53,10 @@ def posts_table(columns: Mapping[str, pa.Array], *, twitter: bool = True) -> pd.
         marked = reduce(
             pc.or_, [holds(text, "&"), *(pc.starts_with(text, start) for start in ("RT @", " RT @", "rt @"))]
         )
-        some = text.filter(marked)
-        handles = pc.struct_field(pc.extract_regex(some, _REPOST_PREFIX), "handle")
-        some = pc.replace_substring_regex(some, _REPOST_PREFIX, "", max_replacements=1)
+        whole = text.filter(marked)
+        some = pc.replace_substring_regex(whole, _REPOST_PREFIX, "", max_replacements=1)
+        handles = pc.struct_field(pc.extract_regex(whole, _REPOSTED), "handle")
+        handles = pc.if_else(pc.less(pc.binary_length(some), pc.binary_length(whole)), handles, None)
         for entity, character in _ENTITIES.items():
             some = pc.replace_substring(some, entity, character)
         text = pc.replace_with_mask(text, marked, some)

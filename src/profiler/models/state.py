@@ -36,9 +36,11 @@ def _saved_name(kind: type[Portable]) -> str:
 
 
 def _member(array: Array, members: dict[str, bytes]) -> dict[str, str]:
-    name, buffer = f"arrays/{len(members)}.npy", io.BytesIO()
-    np.save(buffer, array, allow_pickle=False)
-    members[name] = buffer.getvalue()
+    """Equal arrays are stored once."""
+    np.save(buffer := io.BytesIO(), array, allow_pickle=False)
+    data = buffer.getvalue()
+    name = next((name for name, other in members.items() if other == data), f"arrays/{len(members)}.npy")
+    members[name] = data
     return {"array": name}
 
 

@@ -1,6 +1,7 @@
 """Cut an input into partitions of whole authors, so that memory does not grow with the input."""
 
 import logging
+import math
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -29,7 +30,7 @@ if TYPE_CHECKING:  # PAN input and small dumps need no DuckDB.
 logger = logging.getLogger(__name__)
 
 MOST_POSTS_IN_MEMORY = 300_000
-PAN_PARTITION_BYTES = 5 * 2**20
+PAN_PARTITION_BYTES = 7 * 2**20
 # Two threads on small files at once only trade the interpreter's lock back and forth.
 small_files = threading.Lock()
 
@@ -140,10 +141,13 @@ def _need_history(models: Sequence[Model]) -> bool:
 def _pan_plan(
     files: list[AuthorFile], skips: Skips, models: Sequence[Model], jobs: int | None, scheduler: str | None
 ) -> Plan:
-    groups = batches_of(np.array([file.source.size for file in files]), PAN_PARTITION_BYTES)
+    sizes, workers = np.array([file.source.size for file in files]), jobs or usual_jobs()
+    # As many for each worker, so that they finish together. A small input is not worth sharing.
+    count = workers * math.ceil(sizes.sum() / PAN_PARTITION_BYTES / workers)
+    groups = batches_of(sizes, max(sizes.sum() // max(count, 1) + 1, PAN_PARTITION_BYTES // 3))
     unread = [Partition([files[row] for row in rows]) for rows in groups]
     plan = Plan(unread, jobs, Batching(split=False), scheduler=scheduler, skips=skips)
     if scheduler:  # Its workers cannot open this machine's files.
         return replace(plan, partitions=(Partition(each.read()[0]) for each in unread))
     forks = all(model.system.forks for model in models) and not any(file.source.in_zip for file in files)
-    return replace(plan, jobs=min(jobs or usual_jobs(), len(unread)), forks=forks)
+    return replace(plan, jobs=min(workers, len(unread)), forks=forks)

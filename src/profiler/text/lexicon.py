@@ -81,7 +81,7 @@ class Lexicon(Portable, version=1, fields="categories weights stem_lengths rows 
                 self.weights[first] = np.where(self.weights[first] == 0, self.weights[row], self.weights[first])
         self.rows = np.full(len(edges) + 1, -1, np.int32)
         self.rows[list(rows)] = list(rows.values())
-        self.bits = max(4, (4 * len(edges)).bit_length())
+        self.bits = max(13, (4 * len(edges)).bit_length())  # Most tokens then meet an empty slot.
         keys, children = [0] * (1 << self.bits), [0] * (1 << self.bits)
         for key, child in edges.items():
             slot = key >> (64 - self.bits)
@@ -157,6 +157,9 @@ def _find(
     for entry in range(len(starts)):
         first = starts[entry]
         while first < ends[entry]:
+            if not stem_lengths and not children[hashes[np.uint64(first)] * _MIX >> np.uint64(64 - bits)]:
+                first += 1  # No term starts so, which is quicker to see here than in the walk below.
+                continue
             node, following, before = 0, first + 1, count
             for token in range(first, ends[entry]):
                 whole, stem, prefix = _child(keys, children, bits, node, hashes[np.uint64(token)]), 0, FNV_START

@@ -22,6 +22,7 @@ CHARACTER_VIEWS = {"characters": "characters in lower case", "cased": "character
 KIND_VIEWS = {"mentions": Kind.MENTION, "hashtags": Kind.HASHTAG}  # Only the tokens of one kind, not masked.
 VIEWS = [*TOKEN_VIEWS, *CHARACTER_VIEWS, *KIND_VIEWS]
 _WORDS, _STEMS, _SHAPES = range(3)
+STEM_LETTERS = 5
 
 
 def view(documents: Documents, name: str) -> Sequences:
@@ -79,14 +80,15 @@ def _token_symbols(
             if which == _SHAPES:
                 shape = np.uint64(1 + (kind * 4 + cases[t] * (kind != MENTION and kind != LINK)) * 2)
                 symbol = (symbol if kind == PUNCTUATION else shape) + np.uint64(gaps[t] > 0 or kind == LINK)
-            elif kind == MENTION or kind == NUMBER:
-                symbol = np.uint64(kind)
-            elif which == _STEMS and kind == WORD and ends[t] - starts[t] > 5:
-                symbol = FNV_START  # As the scanner hashes, so that a stem meets its bare word.
-                for i in range(np.uint64(starts[t]), np.uint64(starts[t] + 5)):
-                    symbol = (symbol ^ np.uint64(folded[np.uint64(codes[i])])) * FNV_PRIME
-            elif which == _STEMS and kind == EMOJI:
-                symbol = np.uint64(codes[starts[t]])  # Without what is joined to it.
+            elif which == _STEMS:
+                # Worked out for every token, which costs less than guessing wrongly which are long words.
+                stem, start = FNV_START, np.uint64(starts[t])  # As the scanner hashes, so that it meets its bare word.
+                for i in range(STEM_LETTERS):
+                    stem = (stem ^ np.uint64(folded[np.uint64(codes[start + np.uint64(i)])])) * FNV_PRIME
+                symbol = stem if (kind == WORD) & (ends[t] - starts[t] > STEM_LETTERS) else symbol
+                symbol = np.uint64(codes[start]) if kind == EMOJI else symbol  # Without what is joined to it.
+            if which != _SHAPES:
+                symbol = np.uint64(kind) if (kind == MENTION) | (kind == NUMBER) else symbol
             symbols[filled] = symbol
             filled += np.uint64(1)
         offsets[post + 1] = filled
