@@ -21,7 +21,7 @@ from profiler.read.values import joined, to_array, without_surrogates
 from profiler.support.arrays import Array
 
 NOTICE, _LINE = "(notice)", "(line)"
-BLOCKS_IN_A_BATCH = 32
+BLOCKS_IN_A_BATCH = 128
 
 _STEP = re.compile(r"([^.\[]+)(?:\[([^\]]*)\])?")
 Steps = tuple[tuple[str, str], ...]  # Each a key, and what selects from a list under it.

@@ -13,7 +13,7 @@ from profiler.support.arrays import Array
 from profiler.support.files import DAMAGE
 from profiler.support.parallel import ahead
 
-BLOCK_BYTES = 2 * 2**20
+BLOCK_BYTES = 2**19
 MOST_KEYS = 2000
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 Records = tuple[Sequence[bytes], Array]  # With the line on which each starts.
