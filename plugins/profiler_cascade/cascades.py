@@ -15,6 +15,8 @@ from profiler_cascade.sizes import NEEDS, Sizing, cuts_of, members, sizes_at, so
 
 SYSTEMS = ("standing", "author-mean")
 
+_NO_CASCADES = f"There are no cascades to show: {NEEDS}."
+
 
 def daily_auc(result: profiler.Result) -> pd.Series:
     """A system's weighted AUC on each day that has two sizes."""
@@ -60,6 +62,8 @@ def _structure(stream: profiler.Stream, sizing: Sizing) -> tuple[pd.DataFrame, d
 
 def cascades(corpus: Corpus, predictions: object, settings: dict[str, Any], cuts: str, test_days: int) -> Findings:
     """A row for each root post, the distribution of sizes, and with events each cascade's edges."""
+    if len(corpus.lacks(["is_repost", "repost_count"])) == 2:  # Said before the stream, a copy of the posts, is made.
+        raise Unsupported(_NO_CASCADES)
     stream = corpus.stream
     sizing = Sizing.of(settings).on(stream)
     rows = np.sort(stream.places)
@@ -70,7 +74,7 @@ def cascades(corpus: Corpus, predictions: object, settings: dict[str, Any], cuts
         .dropna()
     )
     if table.empty or settings["sizes"] not in ("auto", sizing.sizes):
-        raise Unsupported(f"There are no cascades to show: {NEEDS}.")
+        raise Unsupported(_NO_CASCADES)
     table = table.astype({"reposts": int}).assign(
         size=np.array(SIZES)[np.searchsorted(cuts_of(cuts), table["reposts"])]
     )

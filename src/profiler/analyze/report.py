@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 import pandas as pd
+import pyarrow as pa
 
 from profiler.analyze.authors import authors
 from profiler.analyze.charts import shares_chart
@@ -73,6 +74,7 @@ class Report:
         if study.by:
             sections["Groups"] = self._groups(estimated)
         for analysis in [*[CONTRAST] * bool(study.by), TREND, *analyses]:
+            pa.default_memory_pool().release_unused()  # What the last section freed, so that peaks do not add up.
             try:
                 if analysis is TREND:
                     sections[analysis.heading] = self._trend(estimated)
