@@ -65,5 +65,7 @@ def test_a_kernel_may_raise_take_keywords_give_a_tuple_and_call_another():
     assert checked(np.ones(1), 0) == checked(np.ones(1)) == checked(np.ones(1), least=1) == 1
     with pytest.raises(ValueError, match="too small"):
         checked(np.ones(1), 2)
+    factorial = profiler.kernel(lambda number: 1 if number < 2 else number * factorial(number - 1))
+    assert factorial(5) == 120
     double = profiler.kernel(lambda number: 2 * number)
     assert profiler.kernel(lambda number: (double(number), number))(4) == (8, 4)

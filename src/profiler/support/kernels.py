@@ -90,6 +90,7 @@ class _Kernel:
     @cached_property
     def _digest(self) -> bytes | None:
         """A hash of all that goes into the machine code. None if the function uses something that has no hash."""
+        vars(self)["_digest"] = None  # What a function that calls itself finds.
         code, cells = self.function.__code__, self.function.__closure__ or ()
         used = [self.function.__globals__.get(name) for name in _names(code)]
         parts = [_described(each) for each in (code, *used, *(cell.cell_contents for cell in cells))]
@@ -102,7 +103,7 @@ class _Kernel:
     @property
     def _numba_type_(self) -> Any:
         """How numba takes it where another kernel calls it."""
-        return import_module("numba").typeof(self._inlined)
+        return import_module("numba").typeof(self._inlined if self._digest else self._dispatcher)
 
     @cached_property
     def _dispatcher(self) -> Any:
