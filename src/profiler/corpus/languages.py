@@ -1,7 +1,5 @@
 """Give posts and authors a language: the input's code where it means something, and otherwise py3langid's."""
 
-import threading
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -62,11 +60,11 @@ def identify(texts: pd.Series, sure: float, sizes: Array | None = None) -> Array
 
 
 def expect(posts: pd.DataFrame) -> None:
-    """Start opening the identifier, if many of these posts lack a language. The rest of a dump is read meanwhile."""
+    """Open the identifier now if many of these posts lack a language, so that a dump can be read meanwhile."""
     if posts["lang"].isna().sum() > max(BATCH_TEXTS, len(posts) / 2):
         from profiler.text import identifier
 
-        threading.Thread(target=identifier.model).start()
+        identifier.model()
 
 
 def _combining(data: Array) -> Array:
