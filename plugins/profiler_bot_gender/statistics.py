@@ -42,7 +42,8 @@ def statistics(documents: Documents, lang: str) -> pd.DataFrame:
     own, reposts = documents.own(), documents.reposts()
     measures, keys = post_forms(own)
     columns: dict[str, Array] = dict(zip(MEASURES, own.mean(measures).T, strict=True))
-    squares = own.mean(measures[:, [MEASURES.index(name) for name in _SPREAD]] ** 2).T
+    varying = measures.take([MEASURES.index(name) for name in _SPREAD], axis=1)
+    squares = own.mean(np.square(varying, out=varying)).T
     for name, square in zip(_SPREAD, squares, strict=True):
         columns[f"{name}_spread"] = np.sqrt(np.maximum(square - columns[name] ** 2, 0).round(9))
     columns["characters_variation"] = columns["characters_spread"] / (columns["characters"] + 1)

@@ -137,7 +137,7 @@ class Source:
         """All of the file's bytes. Raises `OSError` if there are more than `most`, or they are damaged."""
         chunks, size = [], 0
         try:
-            with self.open() as stream:
+            with self.open() if self.compression else self._open() as stream:
                 while size <= most and (chunk := stream.read(min(most + 1 - size, max(2**16, size)))):
                     chunks.append(chunk)
                     size += len(chunk)
@@ -268,7 +268,7 @@ def printable(name: str) -> str:
 
 
 def _open_file(path: str) -> IO[bytes]:
-    return open(path, "rb")  # noqa: PTH123 (pathlib is slow over thousands of files)
+    return open(path, "rb", io.DEFAULT_BUFFER_SIZE)  # noqa: PTH123 (pathlib is slow over thousands of files)
 
 
 def _hidden(name: str) -> bool:

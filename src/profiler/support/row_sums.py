@@ -5,6 +5,8 @@ import numpy as np
 from profiler.support.arrays import Array
 from profiler.support.kernels import kernel
 
+NARROW = 8
+
 
 def row_sums(offsets: Array, rows: Array, scales: Array, table: Array) -> Array:
     """For each span of `offsets`, the sum of its `rows` of a 2-D table, each times its scale, in the table's type."""
@@ -18,8 +20,13 @@ def row_sums(offsets: Array, rows: Array, scales: Array, table: Array) -> Array:
 @kernel
 def _row_sums(offsets: Array, rows: Array, scales: Array, table: Array, sums: Array) -> None:
     for span in range(len(sums)):
-        total = sums[span]
-        for i in range(np.uint64(offsets[span]), np.uint64(offsets[span + 1])):
+        total, first, last = sums[span], np.uint64(offsets[span]), np.uint64(offsets[span + 1])
+        for column in range(len(total) if len(total) < NARROW else 0):  # One sum at a time stays in a register.
+            running = total[column]
+            for i in range(first, last):
+                running += scales[i] * table[np.uint64(rows[i]), column]
+            total[column] = running
+        for i in range(first, first if len(total) < NARROW else last):
             row, scale = table[np.uint64(rows[i])], scales[i]
             for column in range(len(total)):
                 total[column] += scale * row[column]

@@ -9,7 +9,7 @@ import scipy
 from profiler.errors import ProfilerError
 from profiler.support.arrays import Array, offsets_of, owners_of, take_rows, take_spans
 from profiler.support.kernels import kernel
-from profiler.support.memo import Memo
+from profiler.support.memo import Memo, once
 from profiler.support.row_sums import row_sums
 from profiler.text.counts import Sequences
 from profiler.text.scanner import Kind
@@ -53,7 +53,7 @@ class Documents(Memo):
         """The number of posts in each document."""
         return np.diff(self.offsets)
 
-    @property
+    @once
     def owners(self) -> Array:
         """The document that each entry is in."""
         return owners_of(self.offsets)
