@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from profiler import Array, Linear, ProfilerError, Trees, grouped_folds, in_parallel
 from profiler_bot_gender import BOT_SHARE, MIN_TOKENS, TYPE
@@ -39,8 +39,10 @@ def _first_levels(members: Members, masks: list[Array]) -> list[tuple[list[Trees
     The SVMs take turns, as they all draw on one stream of random numbers.
     """
 
+    libraries = ThreadpoolController()  # Here, since listing them on one thread while another loads one can hang.
+
     def boosted() -> list[list[Trees]]:
-        with threadpool_limits(1, "openmp"):
+        with libraries.limit(limits=1, user_api="openmp"):
             return list(map(members.boosted, masks))
 
     def others() -> list[tuple[Trees, Linear]]:

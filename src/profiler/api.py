@@ -312,11 +312,13 @@ def features(
     """Named features with a row for each author or post, saved to `output` if that is given.
 
     The setting `features` chooses among the installed feature sets. `carry`, and a frame's rows, are as in `run`.
-    Without `keep` the result has no rows, so that a dump may be larger than memory.
+    Without `keep` the result is empty, so that a dump may be larger than memory.
 
     >>> len(profiler.features("examples/pan", settings={"features": "sociolinguistic"}))
     5
     """
+    from pandas import DataFrame
+
     from profiler.models.labelled import names_of
     from profiler.run.feature_tables import chosen_sets, describing
     from profiler.run.frames import Request
@@ -331,7 +333,7 @@ def features(
     with describing(request, per, sets, settled, output) as parts:
         if output is not None:
             save_table(request.for_file(parts), Path(output))
-        return request.for_caller(parts if keep else [next(iter(parts))[:0]])
+        return request.for_caller(parts if keep else [DataFrame()])
 
 
 @protects_inputs

@@ -114,7 +114,14 @@ def test_times_are_utc(spelling):
 
 
 @pytest.mark.parametrize(
-    "spelling", ["%B %d, %Y %I:%M:%S %p", "%d %b %Y, %H:%M:%S +0000", "%d.%m.%Y %H:%M:%S", "%I:%M:%S%p · %b %d, %Y"]
+    "spelling",
+    [
+        "%B %d, %Y %I:%M:%S %p",
+        "%d %b %Y, %H:%M:%S +0000",
+        "%d.%m.%Y %H:%M:%S",
+        "%I:%M:%S%p · %b %d, %Y",
+        "%b %d, %Y %I:%M:%S\u202f%p",
+    ],
 )
 def test_times_that_share_a_day_each_keep_their_clock(spelling):
     times = pd.Series(pd.date_range("2023-02-12 23:00:01", periods=90, freq="3001s", tz="UTC", unit="us"))

@@ -1,6 +1,7 @@
 """Share out the folds of a comparison's systems: among copies of this process, or a Dask cluster's workers."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from itertools import islice, product
 from typing import cast
@@ -11,7 +12,7 @@ from profiler.errors import ProfilerError, explained
 from profiler.evaluate.contest import Contest, FoldRun
 from profiler.evaluate.results import Result
 from profiler.plugins.declarations import System
-from profiler.run.executors import open_executor
+from profiler.run.executors import Processes, open_executor
 from profiler.support import parallel
 
 Scorer = tuple[str, Callable[[], Result]]  # A name, and what gives its result or raises.
@@ -57,6 +58,7 @@ def _forked(contest: Contest, systems: Sequence[System], jobs: int) -> Iterator[
             raise failed[0]
         return contest.score_system(system, cast(list[FoldRun], folds))
 
-    with open_executor(None, jobs, forks=True) as executor:
-        attempts = executor.map(attempt, contest, product(systems, range(size)), "Folds")
+    # After an error or Ctrl-C, closing it ends the workers.
+    with closing(Processes(jobs).map(attempt, contest, product(systems, range(size)), "Folds")) as attempts:
         yield from ((system.name, partial(score, system)) for system in systems)
+        next(attempts, None)

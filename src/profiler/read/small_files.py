@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from profiler.errors import counted
+from profiler.errors import ProfilerError, counted
 from profiler.read.formats.generic import SIDE_FILES
 from profiler.read.json_records import SUFFIXES, is_document, is_json
 from profiler.read.readers import reader_for
@@ -43,10 +43,13 @@ def _held(file: Source) -> Held:
 def _kind(held: Held) -> Hashable:
     """What files that may be joined have in common: a JSON format, or a table's first line. None for any other."""
     file, text = held
-    if not text or reader_for(file, ours=False):  # A plugin's reader may go by a file's name.
-        return None
-    if is_json(file):
-        return (reader := reader_for(file)) and (file.suffix, reader.name, is_document(file))
+    try:
+        if not text or reader_for(file, ours=False):  # A plugin's reader may go by a file's name.
+            return None
+        if is_json(file):
+            return (reader := reader_for(file)) and (file.suffix, reader.name, is_document(file))
+    except ProfilerError:
+        return None  # It is reported when the file is read.
     return None if text.count('"') % 2 else (file.suffix, text.partition("\n")[0])
 
 

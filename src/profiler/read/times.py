@@ -12,15 +12,12 @@ import pyarrow.compute as pc
 
 from profiler.corpus.posts import TEXT, TIME
 from profiler.errors import ProfilerError
-from profiler.read.values import among, concatenated, stated
+from profiler.read.values import concatenated, stated
 from profiler.support.arrays import Array
 
 _MONTHS = pa.array(["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"], TEXT)
 _DAY_AND_MONTH = r"^(\d{1,2})[./ -] ?(\d{1,2})[./ -] ?(\d{4}|\d{2})\b,?(.*)$"
-_CLOCK = (
-    r"(?:^|[ T])(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d{1,6})?))?"
-    r"(?: ?(?P<half>[AaPp])\.?[Mm]\b)?"
-)
+_CLOCK = r"(?:^|[ T])(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d{1,6})?))?"
 _ZONE_NAME = re.compile(r"\d(?: ?[AP]M)? +(?!(?:UTC|GMT|Z|[AP]M)\b)([A-Z]{2,5}|[A-Z][a-z]+ .*Time)(?: \d{4})?$")
 # Names that only one zone has. PST, CST, EST and IST each have several.
 _CLEAR_ZONES = {"PDT": "-0700", "MDT": "-0600", "EDT": "-0400", "CET": "+0100", "CEST": "+0200", "JST": "+0900"}
@@ -53,14 +50,16 @@ def read_times(column: pa.Array, date_order: str | None, where: str) -> pa.Array
 
 
 def _apart(text: pa.Array) -> tuple[pa.Array, Array]:
-    """Times without their clocks, and each clock as the time since midnight. One without a sound clock stays whole."""
-    *numbers, half = pc.extract_regex(text, _CLOCK).flatten()
+    """Times without their clocks, and each clock as a span of time. One without a sound clock stays whole.
+
+    Hours 0, 1 to 11, 12, and the later ones stay apart, so that it does not matter whether AM or PM goes with them.
+    """
+    numbers = pc.extract_regex(text, _CLOCK).flatten()
     hour, minute, second = (pc.utf8_lpad(each.fill_null(""), 1, "0").cast(pa.float64()).to_numpy() for each in numbers)
-    morning, afternoon = (among(half, letter, letter.upper()).to_numpy(zero_copy_only=False) for letter in "ap")
-    halved = morning | afternoon
-    sound = half.is_valid().to_numpy(zero_copy_only=False) & (hour < np.where(halved, 13, 24))
-    seconds = (np.where(halved, hour % 12 + 12 * afternoon, hour) * 3600 + minute * 60 + second) * sound
-    days = pc.if_else(sound, pc.replace_substring_regex(text, _CLOCK, "\0", max_replacements=1), text)
+    sound = numbers[0].is_valid().to_numpy(zero_copy_only=False) & (hour < 24)
+    seconds, band = (hour * 3600 + minute * 60 + second) * sound, pa.array(np.digitize(hour, [1, 12, 13])).cast(TEXT)
+    bare = pc.replace_substring_regex(text, _CLOCK, "\0", max_replacements=1)
+    days = pc.if_else(sound, concatenated(bare, band), text)
     return days, (seconds * 1e6).round().astype("timedelta64[us]")
 
 

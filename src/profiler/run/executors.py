@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias, TypeVar
@@ -54,7 +54,7 @@ class Processes:
 
     def map(
         self, work: Work[Shared, Item, Result], shared: Shared, items: Iterable[Item], label: str
-    ) -> Iterator[Result]:
+    ) -> Generator[Result, None, None]:
         from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
         from multiprocessing import active_children, get_context
 
