@@ -24,7 +24,7 @@ def _as_tag(mood: str) -> str:
 def posts_with_moods(corpus: Corpus, rows: Array, moods: Sequence[str]) -> Documents:
     """Those of these posts that have a mood in any form. The tokens of all of them might not fit in memory."""
     lexicon = Lexicon({"mood": [form for mood in moods for form in (mood, f"#{mood}", _as_tag(mood))]})
-    found = np.concatenate(corpus.describe(lambda posts: lexicon.count(posts)[:, 0] > 0, rows))
+    found = corpus.describe(lambda posts: lexicon.count(posts)[:, 0] > 0, rows)
     return corpus.of_posts(rows[found]).own_posts()
 
 

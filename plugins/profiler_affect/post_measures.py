@@ -28,7 +28,7 @@ def _polarity(path: str) -> Lexicon:
 def post_measures(corpus: Corpus, rows: pd.Index, polarity: str) -> pd.DataFrame:
     """For these rows of the posts table: shares of words, and flags as 0 and 1. NaN where one does not apply."""
     measure = partial(_measures, _polarity(polarity), bool(polarity))
-    return pd.concat(corpus.describe(measure, rows.to_numpy()), ignore_index=True)
+    return corpus.describe(measure, rows.to_numpy())
 
 
 def _measures(polarity: Lexicon, any_language: bool, documents: Documents) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, Transfo
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, column_or_1d
 
+from profiler.corpus.describing import BATCH_POSTS
 from profiler.corpus.examples import Examples, every
 from profiler.corpus.targets import Target
 from profiler.errors import ProfilerError
@@ -24,7 +25,6 @@ from profiler.run.feature_tables import chosen_sets, described
 from profiler.support.arrays import Array, batches_of
 from profiler.support.parallel import in_parallel
 
-BATCH_POSTS = 12_500
 NGRAMS, TARGET = "ngrams", "y"
 
 

@@ -160,3 +160,12 @@ def test_each_shipped_models_record_has_the_figures_of_its_card():
         record = profiler.shipped_model(task).system.record
         card = (EXAMPLES.parent / "docs" / cards.get(task, "affect.md")).read_text(encoding="utf-8")
         assert all(figure in card for figure in re.findall(r"\d*\.\d+%?|\d+%", record)), task
+
+
+def test_a_table_with_room_for_few_authors_has_the_most_active_as_the_whole_one_does(override):
+    whole = profiler.report(EXAMPLES / "tweets.csv")["Authors"].tables["authors"]
+    override("analyze.authors.MOST_ROWS", 3)
+    override("run.summaries.BATCH_POSTS", 10)
+    few = profiler.report(EXAMPLES / "tweets.csv")["Authors"]
+    assert few.tables["authors"].astype(str).to_numpy().tolist() == whole[:3].astype(str).to_numpy().tolist()
+    assert "only the most active" in few.notes[-1]

@@ -125,3 +125,20 @@ def test_copies_of_a_post_that_disagree_teach_nothing(cli, tmp_path):
     pd.concat([table, table[:2].assign(mood=["sideways", table["mood"][1]])]).to_csv(tmp_path / "a.csv")
     said = cli("train", "-i", tmp_path / "a.csv", "--target", "mood", "--unit", "post", "-o", tmp_path / "m").err
     assert "post p0 disagree on mood" in said and "239 posts" in said
+
+
+def test_a_model_of_many_classes_is_right_and_takes_a_few_bits_for_each_weight(tmp_path):
+    random = np.random.default_rng(0)
+    words, classes = (
+        np.array(["".join(each) for each in random.choice(list("bcdklmnraeiou"), (400, 6))]),
+        np.arange(800) % 40,
+    )
+    texts = [" ".join([words[each], *random.choice(words[40:], 5)]) for each in classes]
+    posts = pd.DataFrame({"text": texts, "lang": "en", "code": [f"c{each}" for each in classes]})
+    model = profiler.train(posts[:600], tmp_path / "m", target="code", unit="post", settings={"characters": False})
+    said = profiler.run(posts[600:][["text", "lang"]], model=tmp_path / "m")["code"]["code"]
+    weights = model.parts["*"]["classifier"].estimators[0][0].scorer_.linear.weights
+    assert (
+        said.eq(posts["code"][600:]).mean() > 0.95
+        and (tmp_path / "m").stat().st_size < 1.2 * weights.any(axis=1).sum() * 40
+    )

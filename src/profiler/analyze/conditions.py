@@ -8,15 +8,12 @@ import numpy as np
 import pandas as pd
 
 from profiler.analyze.variables import Variable, Variables
+from profiler.corpus.describing import describe_posts
 from profiler.corpus.local_time import local_times
-from profiler.corpus.stream import BATCH_POSTS
 from profiler.corpus.truth import label_keys
 from profiler.errors import ProfilerError, unknown
 from profiler.support.arrays import Array
-from profiler.support.parallel import in_parallel
-from profiler.text.documents import Documents
 from profiler.text.lexicon import Lexicon
-from profiler.text.tokens import tokenize
 
 _CONDITION = re.compile(r"\s*(.+?)\s*(==|!=|>=|<=|!~|[=<>~])\s*(.*?)\s*", re.S)
 _ORDERS = ("<", "<=", ">", ">=")
@@ -99,13 +96,7 @@ def _span(text: str, zone: str) -> tuple[pd.Timestamp, pd.Timestamp]:
 def _mentions(texts: pd.Series, terms: tuple[str, ...]) -> Array:
     """A mask of the texts that have one of the words, stems or phrases, also as a hashtag."""
     lexicon = Lexicon({"any": [*terms, *(f"#{term}" for term in terms if term[0].isalnum())]})
-
-    def search(start: int) -> Array:
-        tokens = tokenize(texts.iloc[start : start + BATCH_POSTS])
-        posts = Documents.of(tokens, pd.DataFrame(), np.arange(len(tokens)), np.arange(len(tokens) + 1))
-        return lexicon.count(posts)[:, 0] > 0
-
-    return np.concatenate(list(in_parallel(search, range(0, len(texts), BATCH_POSTS), "Searching")))
+    return describe_posts(texts.to_frame("text"), np.arange(len(texts)), lambda posts: lexicon.count(posts)[:, 0] > 0)
 
 
 def is_condition(text: str) -> bool:

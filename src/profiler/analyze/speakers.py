@@ -13,7 +13,7 @@ from profiler.analyze.study import Study
 from profiler.analyze.terms import TERM_SETS, common_terms
 from profiler.analyze.variables import Variable
 from profiler.corpus.corpus import Corpus
-from profiler.corpus.stream import BATCH_POSTS
+from profiler.corpus.describing import BATCH_POSTS
 from profiler.errors import ProfilerError, unknown
 from profiler.plugins import registry
 from profiler.plugins.declarations import FeatureSet

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.sparse import coo_array, csr_array
 
 from profiler.corpus.corpus import Corpus
-from profiler.corpus.stream import BATCH_POSTS
+from profiler.corpus.describing import BATCH_POSTS
 from profiler.support.arrays import Array, owners_of
 from profiler.support.parallel import in_parallel
 from profiler.text.scanner import Kind

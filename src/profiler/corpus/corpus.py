@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,7 @@ from profiler.corpus.languages import post_languages
 from profiler.errors import Unsupported, counted, listed
 from profiler.support.arrays import Array, offsets_of, owners_of, take_rows
 from profiler.support.display import Shown, View
-from profiler.support.memo import Made, Memo, once
-from profiler.support.parallel import in_parallel
+from profiler.support.memo import Memo, once
 
 if TYPE_CHECKING:  # Reading alone needs no compiler.
     from profiler.corpus.stream import Stream
@@ -110,14 +109,11 @@ class Corpus(Memo, Shown):
         rows = np.flatnonzero(~self.posts["is_repost"].to_numpy())
         return self.documents(rows, np.arange(len(rows) + 1))
 
-    def describe(self, describe: Callable[["Documents"], Made], rows: Array) -> list[Made]:
-        """What a function makes of each batch of these rows of `posts`, as a document each. No tokens are kept."""
-        from profiler.corpus.stream import BATCH_POSTS
+    def describe(self, describe: Callable[["Documents"], Any], rows: Array) -> Any:
+        """An array, sparse matrix or table with a row for each of these rows of `posts`. It keeps no tokens."""
+        from profiler.corpus.describing import describe_posts
 
-        def described(batch: Array) -> Made:
-            return describe(self.of_posts(batch).documents(np.arange(len(batch)), np.arange(len(batch) + 1)))
-
-        return list(in_parallel(described, np.array_split(rows, len(rows) // BATCH_POSTS + 1), "Reading posts"))
+        return describe_posts(self.posts, rows, describe)
 
     def lacks(self, columns: Iterable[str]) -> list[str]:
         """Those of these columns that have no value anywhere, in the posts or in their history."""

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from profiler.corpus.corpus import Corpus
+from profiler.corpus.describing import BATCH_POSTS
 from profiler.corpus.history import History
-from profiler.corpus.stream import BATCH_POSTS
 from profiler.corpus.targets import Unit
 from profiler.errors import ProfilerError
 from profiler.support.arrays import Array, batches_of, offsets_of, owners_of, take_rows

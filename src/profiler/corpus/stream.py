@@ -1,23 +1,20 @@
 """A corpus and its earlier history as one stream of posts in order of time, with accounts as numbers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import scipy
 
+from profiler.corpus.describing import describe_posts
 from profiler.corpus.events import DAY
 from profiler.corpus.reposts import originals
-from profiler.support.arrays import Array, batches_of
+from profiler.support.arrays import Array
 from profiler.support.memo import Memo
-from profiler.support.parallel import in_parallel
 from profiler.text.documents import Documents
-from profiler.text.tokens import tokenize
 
-BATCH_POSTS = 16_000
 # A platform's repost count is a snapshot from collection time. It stands for the count this long after posting.
 COUNT_LAG = 2 * DAY
 
@@ -91,19 +88,7 @@ class Stream(Memo):
         `describe` may give a tuple of such rows, and then so does this.
         """
         chosen = np.arange(len(self)) if rows is None else rows
-
-        def described(batch: Array) -> Any:
-            posts, each = self.posts.take(chosen[batch]).reset_index(drop=True), np.arange(len(batch) + 1)
-            return describe(Documents.of(tokenize(posts["text"]), posts, each[:-1], each).comparable())
-
-        parts = list(in_parallel(described, batches_of(np.ones(len(chosen), int), BATCH_POSTS), "Reading posts"))
-        return _stacked(parts)
-
-
-def _stacked(parts: Sequence[Any]) -> Any:
-    if isinstance(parts[0], tuple):
-        return tuple(map(_stacked, zip(*parts, strict=True)))
-    return scipy.sparse.vstack(parts, format="csr") if scipy.sparse.issparse(parts[0]) else np.concatenate(parts)
+        return describe_posts(self.posts, chosen, lambda posts: describe(posts.comparable()))
 
 
 def _ids_by_handle(posts: pd.DataFrame) -> pd.Series:

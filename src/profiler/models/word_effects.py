@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
+from profiler.corpus.describing import BATCH_POSTS
 from profiler.corpus.examples import Examples
 from profiler.corpus.rewording import reworded
-from profiler.corpus.stream import BATCH_POSTS
 from profiler.corpus.targets import Target
 from profiler.support.arrays import Array, batches_of, owners_of, take_rows
 from profiler.text.scanner import Kind
