@@ -3,19 +3,26 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
+from profiler.corpus.posts import TEXT
+from profiler.read.regular_rows import Regular, regular_rows
 from profiler.read.sources import Source
+from profiler.support.arrays import offsets_of
 from profiler.support.files import DAMAGE
 
 MOST_CELL_CHARACTERS = 2**20
 BLOCK_ROWS = 500  # Rows wait as Python objects only this long, or the garbage collector would keep going over them.
-Block = tuple[Sequence[int], Sequence[Sequence[Any]]]  # The line of each row, and the rows.
+LINE = "line"  # In a block of rows, the column after their cells.
 
 _SOUND_CELL = re.compile(r'[^"]*|"(?:[^"]|"")*"')
+_DAMAGED = "the rest of the file is damaged ({})"
 _HELD_RETURN = "\udc0d"  # Stands for a carriage return while a line is parsed. No decoded text has it.
 
 
@@ -38,9 +45,9 @@ class Dialect:
         return line.rstrip("\r\n").split(self.delimiter)
 
 
-def lines_of(text: str, head: str) -> Iterator[str]:
-    """The lines of some of a file's text. A carriage return ends one only if it ends the first line in `head`."""
-    return io.StringIO(text, newline="" if re.match(r"[^\r\n]*\r+[^\r\n]", head) else "\n")
+def lines_of(text: str, source: Source) -> Iterator[str]:
+    """The lines of some of a file's text."""
+    return io.StringIO(text, newline="" if source.ends_lines_with_returns else "\n")
 
 
 def never_quotes(lines: Sequence[str]) -> bool:
@@ -53,16 +60,62 @@ def never_quotes(lines: Sequence[str]) -> bool:
     return wrapped < len(rows) - 1 and not _are_sound(marked)
 
 
-def delimited_rows(source: Source, dialect: Dialect, header: int, width: int) -> Iterator[Block]:
-    """Rows of `width` cells after `header` lines. A bad one costs its first line only, even if an open quote ran on."""
-    blocks = (list(lines_of(block, source.head_text)) for block in source.text_blocks())
+def as_blocks(lines: Sequence[int], rows: Sequence[Sequence[str | None]]) -> Iterator[pa.Table]:
+    """A table with a numbered column for each of the rows' cells and then their `LINE`, unless there are no cells."""
+    if columns := {str(place): pa.array(column, TEXT) for place, column in enumerate(zip(*rows, strict=True))}:
+        yield pa.table(columns | {LINE: pa.array(lines, pa.int64())})
+
+
+def delimited_rows(source: Source, dialect: Dialect, header: int, width: int) -> Iterator[pa.Table]:
+    """Blocks of the rows of `width` cells after `header` lines.
+
+    Arrow parses them while they are regular, which is five times faster. From any that are not, they are read one by
+    one until a row ends with its block of the file.
+    """
+    blocks, rest = source.line_blocks(), b""
+    line = yield from _one_by_one(source, dialect, width, blocks, 1, header + 1)
+    quick, damage = not dialect.spaced and not source.ends_lines_with_returns, None
+    try:
+        for block in blocks:
+            text, rest = rest + block, b""
+            rows = regular_rows(text, dialect.delimiter, dialect.quoted, width, MOST_CELL_CHARACTERS) if quick else None
+            if rows is None or _has_run_on(rows, text, dialect, width):
+                line = yield from _one_by_one(source, dialect, width, chain([text], blocks), line, line)
+                continue
+            yield rows.cells.append_column(LINE, pa.array(line + rows.firsts, pa.int64()))
+            line, rest = line + len(rows.bounds) - 1, text[rows.bounds[-1] :]
+    except DAMAGE as error:
+        damage = error
+    line = yield from _one_by_one(source, dialect, width, [rest], line, line)
+    if damage:
+        source.skip(line, _DAMAGED.format(damage))
+
+
+def _has_run_on(rows: Regular, text: bytes, dialect: Dialect, width: int) -> bool:
+    """Whether some row of several lines is really several rows."""
+    marks = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(dialect.delimiter))
+    short = offsets_of(np.diff(np.searchsorted(marks, rows.bounds)) < width - 1)  # Such a line is no row.
+    for row in np.flatnonzero((rows.lasts > rows.firsts) & (short[rows.lasts + 1] == short[rows.firsts])):
+        lines = text[rows.bounds[rows.firsts[row]] : rows.bounds[rows.lasts[row] + 1] - 1].decode().split("\n")
+        if _are_rows(lines, dialect, width):
+            return True
+    return False
+
+
+def _one_by_one(
+    source: Source, dialect: Dialect, width: int, blocks: Iterable[bytes], first: int, line: int
+) -> Generator[pa.Table, None, int]:
+    """The rows from a `line` on, of blocks that start at line `first`, until one ends with its block.
+
+    A bad one costs its first line only, even if an open quote ran on. It returns the next line to read.
+    """
+    decoded = (list(lines_of(source.decoded(block), source)) for block in blocks)
     held: list[str] = []  # The lines from `first` on, as far as the parser has been given them.
-    first, line = 1, header + 1
     lines, rows = list[int](), list[Sequence[Any]]()
 
     def given() -> Iterator[list[str]]:
         yield held[line - first :]
-        for block in blocks:
+        for block in decoded:
             held.extend(block)
             yield block[max(len(block) - len(held) + line - first, 0) :]  # Without what is above the first row.
 
@@ -77,8 +130,10 @@ def delimited_rows(source: Source, dialect: Dialect, header: int, width: int) ->
                     lines.append(line)
                     rows.append(row)
                 line = following
+                if line - first == len(held):
+                    break
                 if line - first > BLOCK_ROWS:
-                    yield lines, rows
+                    yield from as_blocks(lines, rows)
                     del held[: line - first]
                     first, lines, rows = line, [], []
             break
@@ -90,9 +145,10 @@ def delimited_rows(source: Source, dialect: Dialect, header: int, width: int) ->
                 source.skip(line, f"a cut or malformed row ({error})")
             line += 1
         except DAMAGE as error:
-            source.skip(line, f"the rest of the file is damaged ({error})")
+            source.skip(line, _DAMAGED.format(error))
             break
-    yield lines, rows
+    yield from as_blocks(lines, rows)
+    return line
 
 
 def _check_row(row: list[str], lines: Sequence[str], dialect: Dialect, width: int) -> None:

@@ -10,9 +10,10 @@ import json
 import logging
 import lzma
 import os
+import re
 import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -33,7 +34,8 @@ MOST_ZIP_MEMBERS = 200_000
 MOST_EXPANSION, EXPANSION_ALLOWANCE = 200, 64 * 2**20
 MOST_RECORD_BYTES = 32 * 2**20
 HEAD_BYTES = 2**20
-TEXT_BLOCK_BYTES = 2**16  # Small enough to stay in the processor's cache.
+JUDGED_BYTES = 2**16  # Of text that is not UTF-8, this much shows its script.
+TEXT_BLOCK_BYTES = 2**19  # Small enough to stay in the processor's cache.
 
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
@@ -171,23 +173,30 @@ class Source:
         decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
         return lambda block: decoder.decode(block).encode()
 
-    def text_blocks(self) -> Iterator[str]:
-        """The text in blocks of whole lines."""
+    def line_blocks(self) -> Iterator[bytes]:
+        """The bytes in blocks of whole lines."""
         rest, line = bytearray(), 1
         for block in self.blocks(TEXT_BLOCK_BYTES):
-            end = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
+            end = block.rfind(b"\n") + 1 or (self.ends_lines_with_returns and block.rfind(b"\r", 0, -1) + 1)
             if end:
-                yield self._decoded(bytes(rest) + block[:end])
+                yield bytes(rest) + block[:end]
                 rest, line = bytearray(), line + block.count(b"\n")
             rest += block[end:]
             if len(rest) > MOST_RECORD_BYTES:
                 raise self.too_long(line)
-        yield self._decoded(bytes(rest))
+        yield bytes(rest)
 
-    def _decoded(self, data: bytes) -> str:
-        with suppress(UnicodeDecodeError):
+    def text_blocks(self) -> Iterator[str]:
+        """The text in blocks of whole lines."""
+        return map(self.decoded, self.line_blocks())
+
+    def decoded(self, data: bytes) -> str:
+        """Some of its lines as text."""
+        try:
             return data.decode()
-        if is_another_script(data):
+        except UnicodeDecodeError as error:
+            start = data.rfind(b"\n", 0, error.start) + 1
+        if is_another_script(data[start : start + JUDGED_BYTES]):
             raise ProfilerError(f"{self.name} is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
         return decode(data)
 
@@ -201,6 +210,11 @@ class Source:
         """`head` as text, to recognise a format by."""
         head = self._to_utf8()(self.head)
         return decode(head if len(self.head) < HEAD_BYTES else head.rstrip(bytes(range(128, 256))))  # No cut character.
+
+    @cached_property
+    def ends_lines_with_returns(self) -> bool:
+        """Whether a carriage return alone ends its first line. Only then does one end any line."""
+        return bool(re.match(r"[^\r\n]*\r+[^\r\n]", self.head_text))
 
     def beside(self, stem: str) -> "Source | None":
         """The file of the input that has this stem, in this one's folder."""

@@ -7,20 +7,21 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import compress, islice
+from functools import lru_cache, reduce
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from profiler.corpus.posts import TEXT
 from profiler.errors import ProfilerError
 from profiler.read.delimited import (
     BLOCK_ROWS,
+    LINE,
     MOST_CELL_CHARACTERS,
-    Block,
     Dialect,
+    as_blocks,
     delimited_rows,
     lines_of,
     never_quotes,
@@ -105,7 +106,7 @@ def _without_header(rows: list[_Header], expected: Collection[str]) -> _Header |
 
 def delimited_header(source: Source, expected: Collection[str]) -> tuple[Dialect, _Header]:
     """How a file of delimited text writes its rows, and its header."""
-    lines = list(islice(lines_of(source.head_text, source.head_text), MOST_SAMPLED_LINES))
+    lines = list(islice(lines_of(source.head_text, source), MOST_SAMPLED_LINES))
     first = [line.replace("\r", " ")[: MOST_CELL_CHARACTERS - 1] for line in lines[:MOST_TITLE_ROWS]]
     headers, merits = {}, {}
     for mark in _DELIMITERS:
@@ -206,23 +207,33 @@ def table_columns(
         yield from _batches(source, header.names, delimited_rows(source, dialect, header.number + 1, len(header.names)))
 
 
-def _sheet_rows(sheet: list[list[Any]], first: int) -> Iterator[Block]:
+def _sheet_rows(sheet: list[list[Any]], first: int) -> Iterator[pa.Table]:
     for start in range(first, len(sheet), BLOCK_ROWS):
         rows = [list(map(cell_text, row)) for row in sheet[start : start + BLOCK_ROWS]]
-        yield range(start + 1, start + 1 + len(rows)), rows
+        yield from as_blocks(range(start + 1, start + 1 + len(rows)), rows)
 
 
-def _batches(source: Source, names: list[str], blocks: Iterable[Block]) -> Iterator[tuple[Columns, Array]]:
+def _batches(source: Source, names: list[str], blocks: Iterable[pa.Table]) -> Iterator[tuple[Columns, Array]]:
+    """Blocks joined and cut into batches of `BATCH_ROWS`, so that these do not depend on how they were parsed."""
     if repeated := [name for name, times in Counter(names).items() if name and times > 1]:
         raise ProfilerError(f"{source.name} has two columns called '{repeated[0]}'. Rename one.")
+    held: list[pa.Table] = []
+    rows = 0
+    for block in chain(blocks, [None]):
+        if block is not None:
+            held, rows = [*held, block], rows + len(block)
+        while rows >= (1 if block is None else BATCH_ROWS):
+            table = pa.concat_tables(held)
+            held, rows = [table.slice(BATCH_ROWS)], max(rows - BATCH_ROWS, 0)
+            *columns, lines = (column.combine_chunks() for column in _with_data(table[:BATCH_ROWS], names).columns)
+            if len(lines):
+                yield {name: column for name, column in zip(names, columns, strict=True) if name}, lines.to_numpy()
 
-    def tables() -> Iterator[pa.Table]:
-        for lines, rows in blocks:
-            kept = [any(row) and row != names for row in rows]  # Files that were joined repeat their header.
-            if columns := [pa.array(column, TEXT) for column in zip(*compress(rows, kept), strict=True)]:
-                yield pa.table([*columns, pa.array(list(compress(lines, kept)), pa.int64())], [*names, ""])
 
-    made = tables()
-    while batch := list(islice(made, max(BATCH_ROWS // BLOCK_ROWS, 1))):
-        *columns, lines = (column.combine_chunks() for column in pa.concat_tables(batch).columns)
-        yield {name: column for name, column in zip(names, columns, strict=True) if name}, lines.to_numpy()
+def _with_data(rows: pa.Table, names: list[str]) -> pa.Table:
+    """Without empty rows, and without the header, which files that were joined repeat."""
+    cells = rows.drop_columns(LINE).columns
+    empty = reduce(pc.and_, (pc.equal(pc.binary_length(each), 0).fill_null(True) for each in cells))
+    header = reduce(pc.and_, map(pc.equal, cells, names)).fill_null(False)
+    dropped = pc.or_(empty, header)
+    return rows.filter(pc.invert(dropped)) if pc.any(dropped).as_py() else rows
