@@ -71,7 +71,8 @@ def correct(network: Network, found: dict[str, Head], posts: pd.DataFrame, cued:
     read, english = documents(posts["text"]), (posts["lang"] == "en").to_numpy()
     features = NetworkFeatures()
     features.network_ = network
-    vectors, ngrams, _ = features.fit_ngrams(read, min_df=5).transform(read)
+    described = features.fit_ngrams(read, min_df=5).transform(read)
+    vectors, ngrams = described.vectors, described.ngrams()
     rows, used = profiler.without_empty_columns(ngrams)
     theirs = cued_labels(posts["text"][english], cued, "[ce]*").reindex(posts.index)
     goals = {

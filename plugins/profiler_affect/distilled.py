@@ -9,7 +9,7 @@ import pandas as pd
 import scipy
 
 import profiler
-from profiler import Array, Documents, Examples, Linear, Portable, Task, label_flags
+from profiler import Array, Documents, Examples, Linear, Portable, Sequences, Task, label_flags
 from profiler_affect.emotions import chosen_emotions
 from profiler_affect.network import Network
 
@@ -23,11 +23,22 @@ VECTOR_LENGTH, PENALTY = 2.0, 2.0  # The first is beside n-grams of length 1.
 
 
 class Read(NamedTuple):
-    """For each example: the network's vector, any n-grams, and the reason to give it no answer, or None."""
+    """For each example: the network's vector, the reason to give it no answer or None, and its words."""
 
     vectors: Array
-    ngrams: csr_array | None
     reasons: Array
+    words: Sequences
+    idf: Array | None
+
+    def ngrams(self) -> csr_array:
+        """The TF-IDF of words and their pairs, for a model that has n-grams."""
+        assert self.idf is not None
+        return self.words.count(1, 2, BITS).tfidf(self.idf)
+
+    def scores(self, linear: Linear) -> Array:
+        """`linear(self.ngrams())`, without importing SciPy."""
+        assert self.idf is not None
+        return self.words.count(1, 2, BITS).scores(self.idf, 1.0, linear.weights) + linear.bias
 
 
 class NetworkFeatures(Portable, version=1, fields="network_ foreign_ idf_"):
@@ -49,7 +60,7 @@ class NetworkFeatures(Portable, version=1, fields="network_ foreign_ idf_"):
     def fit_ngrams(self, documents: Documents, min_df: int = 2) -> Self:
         """Learn the IDF of words and their pairs as the network reads them, and so without identity words."""
         counts = documents.own().shared(self.network_.read).words.count(1, 2, BITS)
-        frequency = np.bincount(counts.columns, minlength=counts.width)
+        frequency = np.bincount(counts.columns, minlength=1 << BITS)
         self.idf_ = ((np.log((1 + len(documents)) / (1 + frequency)) + 1) * (frequency >= min_df)).astype(np.float16)
         return self
 
@@ -65,7 +76,7 @@ class NetworkFeatures(Portable, version=1, fields="network_ foreign_ idf_"):
         reasons = np.where(has_text, np.array(None), NO_TEXT)
         if self.foreign_:
             reasons[has_text & (profiler.sigmoid(self.foreign_(vectors)[:, 0]) > SURELY_FOREIGN)] = FOREIGN
-        return Read(vectors, None if self.idf_ is None else words.count(1, 2, BITS).tfidf(self.idf_), reasons)
+        return Read(vectors, reasons, words, self.idf_)
 
 
 class Head(Portable, version=1, fields="kind targets labels dense_ sparse_ weigher_ thresholds_ range_"):
@@ -85,13 +96,12 @@ class Head(Portable, version=1, fields="kind targets labels dense_ sparse_ weigh
         """Fit to the vectors and the n-grams together."""
         is_number = self.kind == "number"
         y = truth[self.targets].to_numpy(float) if is_number else label_flags(truth[self.targets[0]], self.labels)
-        assert read.ngrams is not None
-        ngrams, used = profiler.without_empty_columns(read.ngrams)
+        ngrams, used = profiler.without_empty_columns(read.ngrams())
         scale = VECTOR_LENGTH / (np.linalg.norm(read.vectors, axis=1).mean() + 1e-9)
         rows = scipy.sparse.hstack([ngrams, scipy.sparse.csr_array(read.vectors * scale)], format="csr")
         goal = y if is_number else 2.0 * y - 1
         joined = Linear.ridge(rows, goal, PENALTY)
-        self.sparse_ = Linear(joined.weights[: len(used)].astype(np.float16), 0).widened(used, read.ngrams.shape[1])
+        self.sparse_ = Linear(joined.weights[: len(used)].astype(np.float16), 0).widened(used, 1 << BITS)
         self.dense_ = Linear(joined.weights[len(used) :] * scale, joined.bias)
         if is_number:
             self.range_ = np.array([y.min(axis=0), y.max(axis=0)])
@@ -112,7 +122,7 @@ class Head(Portable, version=1, fields="kind targets labels dense_ sparse_ weigh
         """The numbers, or the labels with each one's probability."""
         scores, name = self.dense_(read.vectors), self.targets[0]
         if self.sparse_:
-            scores += self.sparse_(read.ngrams)
+            scores += read.scores(self.sparse_)
         if self.weigher_:
             scores = self.weigher_(scores)
         if self.range_ is not None:

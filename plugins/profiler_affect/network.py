@@ -18,6 +18,7 @@ PLAIN, IDENTITY, NEGATOR, CLAUSE_END = range(4)
 UNKNOWN, UNKNOWN_NAME, UNKNOWN_MARK, END, SHOUTED_END = range(5)
 SPECIAL_ROWS = 5
 STEM_LETTERS, NEGATION_REACH, MOST_PIECES = 5, 12, 400
+POOLED_POSTS = 2048
 WORD, NUMBER, HASHTAG, MENTION, LINK, EMOJI, EMOTICON, PUNCTUATION = map(int, Kind)
 LOWER, UPPER = int(Case.LOWER), int(Case.UPPER)
 _START, _PRIME, _STEM = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3), np.uint64(0x5851F42D4C957F2D)
@@ -104,7 +105,7 @@ class Network(
         """Raise `ValueError` unless the arrays fit each other, as a kernel would read past their ends."""
         rows, width = len(self.keys) + SPECIAL_ROWS, len(self.filter_bias)
         shapes = self.roles.shape, len(self.embeddings), self.filters.shape[1], self.hidden.shape
-        if shapes != ((rows,), rows, 4 * width, (2 * width, len(self.hidden_bias))):
+        if shapes != ((rows,), rows, 4 * width, (2 * width, len(self.hidden_bias))) or width % 4:
             raise ValueError("its network is malformed")
 
     def encode(self, posts: Documents) -> Encoded:
@@ -125,8 +126,11 @@ class Network(
         encoded = self.encode(own)
         responses = self.shared(_Responses).of(encoded.rows)
         vectors = np.empty((len(own.posts), len(self.hidden_bias)), np.float32)
-        layers = self.filter_bias, np.float32(16 * self.filter_step), self.hidden, self.hidden_bias
-        _convolve(*encoded, responses, *layers, *np.empty((2, len(self.filter_bias)), np.float32), vectors)
+        pooled, step = np.empty((POOLED_POSTS, 2, len(self.filter_bias)), np.float32), np.float32(16 * self.filter_step)
+        for start in range(0, len(vectors), POOLED_POSTS):
+            offsets = encoded.offsets[start : start + POOLED_POSTS + 1]
+            _convolve(encoded.rows, encoded.negated, offsets, responses, self.filter_bias, step, pooled)
+            _hide(pooled, self.hidden, self.hidden_bias, vectors[start : start + POOLED_POSTS])
         has_text = own.total(own.count((own.tokens.kinds != LINK) & (own.tokens.kinds != MENTION))) > 0
         symbols = (2 * encoded.rows + encoded.negated + 1).astype(np.uint64) * _STEM
         words = Sequences(symbols, encoded.offsets[:-1], encoded.offsets[1:], own.offsets)
@@ -250,39 +254,46 @@ def _encode(
 
 @kernel
 def _convolve(
-    rows: Array,
-    negated: Array,
-    offsets: Array,
-    responses: Array,
-    bias: Array,
-    step: float,
-    hidden: Array,
-    hidden_bias: Array,
-    greatest: Array,
-    total: Array,
-    vectors: Array,
+    rows: Array, negated: Array, offsets: Array, responses: Array, bias: Array, step: float, pooled: Array
 ) -> None:
-    width, zero = len(bias), np.float32(0)
+    """For each span of `offsets`, each filter's greatest response and then each one's mean."""
+    zero = np.float32(0)
     for post in range(len(offsets) - 1):
-        first, last = offsets[post], offsets[post + 1]
-        for j in range(width):
+        first, last, greatest, total = offsets[post], offsets[post + 1], pooled[post, 0], pooled[post, 1]
+        for j in range(len(bias)):
             greatest[j] = total[j] = zero
         for i in range(first, last):  # The post is a ring: its end stands before its first word.
             before = responses[rows[i - 1 if i > first else last - 1], 0]
             after = responses[rows[i + 1 if i + 1 < last else first], 3]
             itself = responses[rows[i], 2 if negated[i] else 1]
-            for j in range(width):
+            for j in range(len(bias)):
                 response = np.float32(np.int32(before[j]) + np.int32(itself[j]) + np.int32(after[j])) * step + bias[j]
                 response = response if response > zero else zero
                 greatest[j] = response if response > greatest[j] else greatest[j]
                 total[j] += response
-        vector, scale = vectors[post], np.float32(1 / np.sqrt(last - first))
-        for k in range(len(vector)):
-            vector[k] = hidden_bias[k]
-        for j in range(width):
-            peak, mean, of_peak, of_mean = greatest[j], total[j] * scale, hidden[j], hidden[width + j]
-            if peak > zero:
+        scale = np.float32(1 / np.sqrt(last - first))
+        for j in range(len(bias)):
+            total[j] *= scale
+
+
+@kernel
+def _hide(pooled: Array, hidden: Array, bias: Array, vectors: Array) -> None:
+    """The hidden layer. Four filters' weights stay in the fastest cache while a few posts take their turn."""
+    width, zero = pooled.shape[2], np.float32(0)
+    for post in range(len(vectors)):
+        for k in range(len(bias)):
+            vectors[post, k] = bias[k]
+    for start in range(0, len(vectors), 32):
+        for j in range(0, width, 4):
+            of_peak, of_mean = hidden[j:], hidden[width + j :]
+            for post in range(start, min(start + 32, len(vectors))):
+                vector, peak, mean = vectors[post], pooled[post, 0, j:], pooled[post, 1, j:]
+                peaks, means = (peak[0], peak[1], peak[2], peak[3]), (mean[0], mean[1], mean[2], mean[3])
                 for k in range(len(vector)):
-                    vector[k] += peak * of_peak[k] + mean * of_mean[k]
-        for k in range(len(vector)):
-            vector[k] = vector[k] if vector[k] > zero else zero
+                    total = vector[k]
+                    for i in range(4):
+                        total += peaks[i] * of_peak[i, k] + means[i] * of_mean[i, k]
+                    vector[k] = total
+    for post in range(len(vectors)):
+        for k in range(len(bias)):
+            vectors[post, k] = vectors[post, k] if vectors[post, k] > zero else zero

@@ -152,6 +152,15 @@ def test_a_pan_run_imports_no_compiler_and_no_sparse_matrices(out):
     assert not {"numba", "scipy.sparse", "duckdb"} & set(done.stdout.split())
 
 
+def test_a_run_keeps_blas_to_one_thread(out, monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    threads = "*{each['num_threads'] for each in __import__('threadpoolctl').threadpool_info()}"
+    done = python(
+        LOADED.replace("*sys.modules", threads), "run", "-i", EXAMPLES / "pan", "-o", out, OMP_NUM_THREADS="2"
+    )
+    assert done.stdout.split() in (["1"], [])  # Apple's BLAS is not listed.
+
+
 def test_prediction_needs_no_scikit_learn_and_no_writable_cache(out):
     done = python(LOADED, "run", "-i", EXAMPLES / "pan", "-o", out, NUMBA_CACHE_DIR=f"{__file__}/not-a-folder")
     assert "sklearn" not in done.stdout.split()

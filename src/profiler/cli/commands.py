@@ -20,8 +20,11 @@ def _print(lines: Iterable[str]) -> None:
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="author-profiler")
-def cli() -> None:
+@click.pass_context
+def cli(context: click.Context) -> None:
     """Profile the authors of social media posts."""
+    if context.invoked_subcommand in ("run", "analyze", "report"):
+        process.predicting()
 
 
 @cli.command()
@@ -44,7 +47,6 @@ def cli() -> None:
 @shared.settings
 def run(**arguments: Any) -> None:
     """Predict for PAN XML or a dump."""
-    process.predicting()
     profiler.run(**arguments, keep=False)
 
 
@@ -175,7 +177,6 @@ def convert(**arguments: Any) -> None:
 @shared.settings
 def analyze(**arguments: Any) -> None:
     """Run a study (trend, contrast or prevalence), or a plugin's analysis."""
-    process.predicting()
     profiler.analyze(**arguments)
 
 
@@ -187,7 +188,6 @@ def analyze(**arguments: Any) -> None:
 @shared.settings
 def report(**arguments: Any) -> None:
     """Write one offline page: an overview, the authors, a trend and every analysis."""
-    process.predicting()
     profiler.report(**arguments)
 
 

@@ -32,7 +32,10 @@ def tune() -> None:
 
 
 def predicting() -> None:
-    """For a command whose batches keep every core busy, so that BLAS's own threads would only get in their way."""
+    """For a command whose batches keep every core busy, where BLAS's own threads would only get in their way.
+
+    Call it before NumPy is imported, as making an `Input` does.
+    """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 

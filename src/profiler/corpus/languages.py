@@ -59,14 +59,6 @@ def identify(texts: pd.Series, sure: float, sizes: Array | None = None) -> Array
     return np.concatenate(list(in_parallel(batch, batches_of(sizes, BATCH_TEXTS), "Identifying languages")))
 
 
-def expect(posts: pd.DataFrame) -> None:
-    """Open the identifier now if many of these posts lack a language, so that a dump can be read meanwhile."""
-    if posts["lang"].isna().sum() > max(BATCH_TEXTS, len(posts) / 2):
-        from profiler.text import identifier
-
-        identifier.model()
-
-
 def _combining(data: Array) -> Array:
     return np.flatnonzero(data | 1 == 0xCD)  # The first byte of U+0300 to U+037F.
 

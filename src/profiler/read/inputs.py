@@ -3,7 +3,6 @@
 import os
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -12,7 +11,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
-from profiler.corpus import languages
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.posts import COLUMNS, LABEL_PREFIX
 from profiler.errors import ProfilerError, Unsupported, listed, unknown
@@ -165,13 +163,10 @@ class Opened:
             sources = [dump.frame_source(self.input.source, self.reading)]
         if self._wanted and any(source.suffix in JSON_SUFFIXES for source in sources):
             self.reading.say(f"{self._wanted} {self.name} has none, so it is read as a dump.")
-        with ThreadPoolExecutor(1) as meanwhile:
-            for table in dump.read_tables(sources, self.reading, self.name, self.formats):
-                if self.languages and not self.rows_read:
-                    meanwhile.submit(languages.expect, table[["lang"]])
-                self.rows_read += len(table)
-                self._note_authors(table, table.filter(like=LABEL_PREFIX))
-                yield table
+        for table in dump.read_tables(sources, self.reading, self.name, self.formats):
+            self.rows_read += len(table)
+            self._note_authors(table, table.filter(like=LABEL_PREFIX))
+            yield table
 
     def _note_authors(self, posts: pd.DataFrame, labels: pd.DataFrame) -> None:
         self._names_authors = self._names_authors or names_authors(posts)

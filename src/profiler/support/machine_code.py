@@ -14,7 +14,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from profiler.support.files import replacing
+from profiler.support.caches import cache_paths, keep
 
 _ENTRY = "entry"
 _engines: list[Any] = []  # Each holds the memory that its code is in.
@@ -78,21 +78,12 @@ def standalone(assembly: str, function: str, result: str) -> MachineCode | None:
 def cached(name: str, source: Path, make: Callable[[], MachineCode | None]) -> MachineCode | None:
     """What `make` gives, kept for this processor under a name that changes whenever the code does."""
     target = hashlib.sha256(repr([_processor(), _llvm().llvm_version_info]).encode()).hexdigest()[:8]
-    paths = [folder / f"{name}-{target}.kernel" for folder in _folders(source)]
+    paths = cache_paths(f"{name}-{target}.kernel", source)
     for path in paths:
         with suppress(OSError, zlib.error):
             result, _, image = zlib.decompress(path.read_bytes()).partition(b" ")
             return MachineCode(image, result.decode()) if image else None
     code = make()
-    for path in paths:
-        with suppress(OSError), replacing(path) as draft:
-            draft.write_bytes(zlib.compress(b"%s %s" % (code.result.encode(), code.image) if code else b""))
-            break
+    stored = zlib.compress(b"%s %s" % (code.result.encode(), code.image) if code else b"")
+    keep(paths, lambda draft: draft.write_bytes(stored))
     return code
-
-
-def _folders(source: Path) -> list[Path]:
-    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        return [Path(chosen)]
-    own = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "author-profiler")  # noqa: PTH111
-    return [source.with_name("__pycache__"), own] if source.is_file() else [own]

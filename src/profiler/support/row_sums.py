@@ -13,7 +13,9 @@ def row_sums(offsets: Array, rows: Array, scales: Array, table: Array) -> Array:
     if len(rows) and not 0 <= rows.min() <= rows.max() < len(table):
         raise ValueError(f"A table of {len(table)} rows is too short for its features.")
     sums = np.zeros((len(offsets) - 1, table.shape[1]), table.dtype)
-    _row_sums(offsets.astype(np.int64), rows, scales, np.require(table, requirements=["C", "W"]), sums)
+    fixed = np.ascontiguousarray(table).view()
+    fixed.flags.writeable = False  # Some tables are not, and one kind needs only one kernel.
+    _row_sums(offsets.astype(np.int64), rows, scales, fixed, sums)
     return sums
 
 

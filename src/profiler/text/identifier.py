@@ -1,19 +1,25 @@
 """Tell documents' languages with py3langid's model. Its own scorer is a Python loop over one text's bytes."""
 
 import threading
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from profiler.support.arrays import Array
+from profiler.support.caches import cache_paths, keep
 from profiler.support.kernels import kernel
+from profiler.support.ledger import file_digest
 from profiler.support.row_sums import row_sums
 from profiler.text.characters import FOLDED
 from profiler.text.scanner import PUNCTUATION, WORD
 from profiler.text.tokens import Tokens
 
 _SPACE, _APOSTROPHE, _A, _OPENS_EXCLAMATION, _OPENS_QUESTION = map(ord, " 'a¡¿")
+LANES = 16
 _loading = threading.Lock()
 
 
@@ -24,25 +30,53 @@ class _Model(NamedTuple):
     columns: Array
     weights: Array
     priors: Array
-    automaton: tuple[Array, Array, Array]
+    moves: Array
+    rows: Array
+    features: Array
 
 
 def model() -> _Model:
-    """The model for languages with a two-letter code. Opening it takes half a second, once."""
+    """The model for languages with a two-letter code."""
     with _loading:
         return _loaded()
 
 
 @cache
 def _loaded() -> _Model:
+    """Unpacking takes half a second, so the arrays are cached, and later processes read only the pages they need."""
     from py3langid.langid import MODEL_DIR, MODEL_FILE
+
+    packed = MODEL_DIR / MODEL_FILE
+    paths = cache_paths(f"languages-1-{file_digest(packed)[:16]}.arrow", Path(__file__))
+    for path in paths:
+        with suppress(OSError, pa.ArrowException):
+            stored = pa.ipc.open_file(pa.memory_map(str(path))).get_batch(0)
+            known = _Model(*(each.values.to_numpy(zero_copy_only=False) for each in stored.columns))
+            return known._replace(weights=known.weights.reshape(-1, len(known.priors)))
+    known = _unpacked(packed)
+    keep(paths, partial(_write, known))
+    return known
+
+
+def _unpacked(path: Path) -> _Model:
     from py3langid.modelio import load_model
 
-    weights, priors, codes, moves, rows, features = load_model(MODEL_DIR / MODEL_FILE)
+    weights, priors, codes, moves, rows, features = load_model(path)
     kept = [column for column, code in enumerate(codes) if len(code) == 2]
     languages, columns = np.unique(np.array(codes)[kept], return_inverse=True)
     automaton = np.asarray(moves), np.asarray(rows), np.array(features, np.int32)
-    return _Model(languages.astype(object), columns, weights.take(kept, 1).astype(np.float32), priors[kept], automaton)
+    known = _Model(
+        languages.astype(object), columns, weights.take(kept, 1).astype(np.float32), priors[kept], *automaton
+    )
+    for array in known:
+        array.flags.writeable = False  # As the cached ones are, or the kernels would be compiled for both.
+    return known
+
+
+def _write(known: _Model, path: Path) -> None:
+    stored = pa.record_batch([pa.ListArray.from_arrays([0, each.size], each.ravel()) for each in known], known._fields)
+    with path.open("wb") as file, pa.ipc.new_file(file, stored.schema) as writer:
+        writer.write(stored)
 
 
 def identify(tokens: Tokens, offsets: Array, sure: float) -> Array:
@@ -61,7 +95,10 @@ def identify(tokens: Tokens, offsets: Array, sure: float) -> Array:
         bounds,
     )
     features, counts, ends = np.empty(bounds[-1], np.int32), np.empty(bounds[-1], np.float32), np.zeros_like(bounds)
-    _count(spelled, bounds, *known.automaton, np.zeros(len(known.weights), np.int32), features, counts, ends)
+    lanes, first = bounds[np.linspace(0, size, LANES + 1).astype(int)], np.zeros(bounds[-1] + 1, bool)
+    first[bounds] = True
+    _walk(spelled, first, lanes, known.moves, known.rows, np.zeros(LANES, np.uint32), features)
+    _count(bounds, known.features, np.zeros(len(known.weights), np.int32), features, counts, ends)
     scores = row_sums(ends, features[: ends[-1]], np.log1p(counts[: ends[-1]]), known.weights) + known.priors
     scores /= np.sqrt(np.diff(bounds).clip(1), dtype=np.float32)[:, None]  # As py3langid calibrates them.
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
@@ -106,24 +143,26 @@ def _spell(
 
 
 @kernel
-def _count(
-    spelled: Array,
-    bounds: Array,
-    moves: Array,
-    rows: Array,
-    found: Array,
-    tally: Array,
-    features: Array,
-    counts: Array,
-    ends: Array,
-) -> None:
-    """Each span's distinct features, and how often it has each."""
+def _walk(spelled: Array, first: Array, lanes: Array, moves: Array, rows: Array, latest: Array, states: Array) -> None:
+    """The automaton's state after each byte. Each move waits for memory, so several runs of spans take turns."""
+    longest = 0
+    for lane in range(len(latest)):
+        longest = max(longest, lanes[lane + 1] - lanes[lane])
+    for step in range(longest):
+        for lane in range(len(latest)):
+            i = np.uint64(lanes[lane] + step)
+            if i < np.uint64(lanes[lane + 1]):
+                state = np.uint64(0 if first[i] else latest[lane])
+                states[i] = latest[lane] = moves[np.uint64(rows[state]) * np.uint64(256) + np.uint64(spelled[i])]
+
+
+@kernel
+def _count(bounds: Array, found: Array, tally: Array, features: Array, counts: Array, ends: Array) -> None:
+    """From the states in `features` to each span's distinct features there, and how often it has each."""
     n = 0
     for span in range(len(bounds) - 1):
-        state = np.uint64(0)
-        for i in range(bounds[span], bounds[span + 1]):
-            state = np.uint64(moves[np.uint64(rows[state]) * np.uint64(256) + np.uint64(spelled[i])])
-            feature = found[state]
+        for i in range(np.uint64(bounds[span]), np.uint64(bounds[span + 1])):
+            feature = found[np.uint64(features[i])]
             if feature >= 0:
                 features[n] = feature
                 n += tally[np.uint64(feature)] == 0
