@@ -30,8 +30,8 @@ COLUMNS: dict[str, pa.DataType] = {
 }
 LABEL_PREFIX = "label:"  # While reading, keeps a label column apart from the names that formats and the core use.
 
-_REPOSTED = r"^ ?(?:RT|rt) @(?P<handle>[\w.@-]*)"  # Without its end, which would make capturing it far slower.
-_REPOST_PREFIX = rf"{_REPOSTED}\w(?:: ?|\s|$)"
+# It never goes back, which would make capturing far slower. So it takes some starts that mark no repost.
+_REPOSTED = r"^(?P<start> ?(?:RT|rt) @)(?P<handle>[\w.@-]*)(?P<end>: ?|\s|)"
 _BLOCK = 2**19
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}  # The ampersand last, so that `&amp;lt;` is decoded once.
 
@@ -49,23 +49,45 @@ def posts_table(columns: Mapping[str, pa.Array], *, twitter: bool = True) -> pd.
     text = table["text"].fill_null("")
     is_repost = pc.or_(table["is_repost"].fill_null(False), table["repost_of_id"].is_valid())
     if twitter:
-        # Patterns see only the few rows that could match: a regular expression over every post costs more than parsing.
-        marked = reduce(
-            pc.or_, [holds(text, "&"), *(pc.starts_with(text, start) for start in ("RT @", " RT @", "rt @"))]
-        )
-        whole = text.filter(marked)
-        some = pc.replace_substring_regex(whole, _REPOST_PREFIX, "", max_replacements=1)
-        handles = pc.struct_field(pc.extract_regex(whole, _REPOSTED), "handle")
-        handles = pc.if_else(pc.less(pc.binary_length(some), pc.binary_length(whole)), handles, None)
+        text, handles = _without_repost_marks(text)
+        marked = holds(text, "&")
+        some = text.filter(marked)
         for entity, character in _ENTITIES.items():
             some = pc.replace_substring(some, entity, character)
-        text = pc.replace_with_mask(text, marked, some)
-        handles = pc.replace_with_mask(pa.nulls(size, TEXT), marked, pc.ascii_lower(handles))
+        text = replaced(text, marked, some)
         is_repost = pc.or_(is_repost, handles.is_valid())
         table["repost_of_author"] = pc.coalesce(table["repost_of_author"], handles)
     cut = pc.and_(is_repost, pc.ends_with(text, "…"))
     table.update(text=text, is_repost=is_repost, truncated=pc.or_(table["truncated"].fill_null(False), cut))
     return to_frame(pa.table(table))
+
+
+def _without_repost_marks(text: pa.LargeStringArray) -> tuple[pa.Array, pa.Array]:
+    """Each text without an `RT @name: ` at its start, and that name in lower case or else null."""
+    # The pattern sees only the rows that could match: a regular expression over every post costs more than parsing.
+    marked = reduce(pc.or_, (pc.starts_with(text, start) for start in ("RT @", " RT @", "rt @", " rt @")))
+    if not marked.true_count:
+        return text, pa.nulls(len(text), TEXT)
+    rows, (bounds, data) = pc.indices_nonzero(marked).to_numpy().astype(int), utf8_of(text)
+    found = pc.extract_regex(text.filter(marked), _REPOSTED)
+    start, handle, end = (pc.binary_length(part).to_numpy() for part in found.flatten())
+    after = bounds[rows] + start + handle
+    sound = ~np.isin(data[after - 1], list(b".@-")) & ((end > 0) | (after == bounds[rows + 1]))
+    # Seen as twice as many texts, every other one is a mark or empty.
+    halves, places = np.repeat(bounds, 2)[:-1], np.full(len(text), -1)
+    halves[2 * rows[sound] + 1], places[rows[sound]] = (after + end)[sound], np.flatnonzero(sound)
+    parts = pa.LargeStringArray.from_buffers(2 * len(text), pa.py_buffer(halves), pa.py_buffer(data))
+    handles = pc.ascii_lower(found.field("handle")).take(pa.array(places, mask=places < 0))
+    return parts.take(np.arange(1, len(parts), 2)), handles
+
+
+def replaced(column: pa.Array, mask: pa.BooleanArray, values: pa.Array) -> pa.Array:
+    """The column with `values` in the rows of a mask. For text, several times faster than Arrow's own function."""
+    if not len(values):
+        return column
+    places = np.arange(len(column))
+    places[pc.indices_nonzero(mask).to_numpy()] = len(column) + np.arange(len(values))
+    return pa.concat_arrays([column, values]).take(places)
 
 
 def to_frame(table: pa.Table) -> pd.DataFrame:
@@ -85,10 +107,15 @@ def holds(text: pa.LargeStringArray, character: str) -> pa.BooleanArray:
 
 def rows_with(text: pa.LargeStringArray, find: Callable[[Array], Array]) -> pa.BooleanArray:
     """A mask of the texts in which `find`, given a block of their UTF-8 bytes, gives some place."""
-    _, offsets, data = text.buffers()
-    bounds = np.frombuffer(offsets, np.int64)[text.offset : text.offset + len(text) + 1]
-    stored = np.frombuffer(data or b"", np.uint8)
+    bounds, stored = utf8_of(text)
     found = np.concatenate(
         [start + find(stored[start : start + _BLOCK]) for start in range(0, len(stored) + 1, _BLOCK)]
     )
     return pa.array(np.diff(np.searchsorted(found, bounds)) > 0)
+
+
+def utf8_of(text: pa.LargeStringArray) -> tuple[Array, Array]:
+    """Where each text starts and the last one ends, and the bytes that they are in."""
+    _, offsets, data = text.buffers()
+    bounds = np.frombuffer(offsets, np.int64)[text.offset : text.offset + len(text) + 1]
+    return bounds, np.frombuffer(data or b"", np.uint8)

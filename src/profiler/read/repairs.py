@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from profiler.corpus.posts import TEXT, holds, rows_with
+from profiler.corpus.posts import TEXT, holds, replaced, rows_with
 from profiler.read.values import without_surrogates
 from profiler.support.arrays import Array
 
@@ -43,7 +43,7 @@ def _mended(text: pa.Array, suspects: pa.Array, pattern: str, mend: Callable[[st
         return text
     damaged = pc.replace_with_mask(suspects, suspects, matches)
     mended = [without_surrogates(mend(each)) for each in text.filter(damaged).to_pylist()]
-    return pc.replace_with_mask(text, damaged, pa.array(mended, TEXT))
+    return replaced(text, damaged, pa.array(mended, TEXT))
 
 
 def _accents_in_a_row(data: Array) -> Array:

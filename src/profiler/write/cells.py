@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from profiler.corpus.posts import TEXT
+from profiler.corpus.posts import TEXT, utf8_of
 from profiler.corpus.predictions import DECIMALS
 from profiler.support.arrays import Array
 
@@ -69,5 +69,5 @@ def numbers_as_text(column: pd.Series) -> pa.Array:
 
 def stored_bytes(text: pa.LargeStringArray) -> memoryview:
     """The texts end to end, without a copy."""
-    bounds = np.frombuffer(text.buffers()[1], np.int64)
-    return memoryview(text.buffers()[2] or b"")[bounds[text.offset] : bounds[text.offset + len(text)]]
+    bounds, data = utf8_of(text)
+    return data[bounds[0] : bounds[-1]].data
