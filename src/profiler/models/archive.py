@@ -34,6 +34,7 @@ FORMAT = 2
 MANIFEST = "manifest.json"
 MOST_MODEL_BYTES = 4 * 2**30
 SAMPLED_BYTES = 2**20
+MOST_PLAIN_BYTES = 6 * 2**20  # Deflating less would save little room, and double the time that opening takes.
 
 
 def versions() -> dict[str, str]:
@@ -59,10 +60,11 @@ def save_model(model: Model, path: Path) -> None:
         "probes": make_probes(model),
         "parts": state.encode(model.parts, members),
     }
+    large = sum(map(len, members.values())) > MOST_PLAIN_BYTES
     with replacing(path) as draft:
         with zipfile.ZipFile(draft, "w") as archive:
             for name, data in {MANIFEST: json.dumps(manifest).encode(), **members}.items():
-                method = zipfile.ZIP_DEFLATED if _shrinks(data) else zipfile.ZIP_STORED
+                method = zipfile.ZIP_DEFLATED if large and _shrinks(data) else zipfile.ZIP_STORED
                 archive.writestr(zipfile.ZipInfo(name), data, method)  # No date, so the same bytes.
         if any(name.endswith(".skops") for name in members):
             try:

@@ -79,10 +79,10 @@ def plugins() -> tuple[Plugin, ...]:
     >>> [plugin.name for plugin in profiler.plugins() if plugin.error]
     []
     """
-    installed = [
-        _load(entry.name, f"{entry.dist.name} {entry.dist.version}" if entry.dist else "", entry.value, entry.load)
-        for entry in sorted(entry_points(group="profiler"), key=lambda entry: entry.name)
-    ]
+    entries = sorted(entry_points(group="profiler"), key=lambda entry: entry.name)
+    # Each look at a distribution's name or version would parse its whole description again.
+    origins = {each: "{Name} {Version}".format_map(each.metadata) for each in {e.dist for e in entries} if each}
+    installed = [_load(each.name, origins[each.dist] if each.dist else "", each.value, each.load) for each in entries]
     return *installed, *_files.values()
 
 
