@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,7 +16,12 @@ from profiler.support.parallel import in_parallel
 from profiler.write.cells import batches, numbers_as_text, stored_bytes, with_text_times
 
 Parts = list[pa.Array | str]  # Joined, they are a JSON value for each row.
-_ESCAPED = r'["\\\x00-\x1f\x{85}\x{2028}\x{2029}]'
+
+
+def _is_plain(cells: pa.Array) -> bool:
+    """Whether texts are ASCII with nothing to escape, as ids and labels are."""
+    data = np.asarray(stored_bytes(cells))
+    return not ((data < 32) | (data > 127) | (data == ord('"')) | (data == ord("\\"))).any()
 
 
 def _json_objects(fields: dict[str, Parts]) -> Parts:
@@ -26,7 +32,7 @@ def _json_objects(fields: dict[str, Parts]) -> Parts:
 def _json_values(column: pd.Series) -> pa.Array:
     if column.dtype == float:
         return numbers_as_text(column)
-    if column.dtype == "str" and not pc.any(pc.match_substring_regex(cells := whole_array(column), _ESCAPED)).as_py():
+    if column.dtype == "str" and _is_plain(cells := whole_array(column)):
         return concatenated('"', cells, '"')
     lines = msgspec.json.Encoder().encode_lines(column.to_numpy(object, na_value=None).tolist())
     for character in "" if lines.isascii() else "\x85\u2028\u2029":  # Valid JSON, but many readers end a line at these.
