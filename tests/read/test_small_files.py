@@ -63,6 +63,26 @@ def test_a_cut_file_costs_only_its_own_record_and_is_named(write, both_ways, suf
     assert len(found.posts) == 26 and {skip.file.rpartition("/")[2] for skip in found.skipped} == {f"u4.{suffix}"}
 
 
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet"])
+@pytest.mark.parametrize("oddity", [None, "damaged", "no text", "other types", "no language", "empty"])
+def test_workbooks_and_parquet_are_joined_too(tmp_path, both_ways, suffix, oddity):
+    for account in range(9):
+        table, path = pd.DataFrame(posts_of(account)), tmp_path / f"u{account}.{suffix}"
+        table["created_at"] = pd.date_range("2023-01-02 03:04", periods=3)
+        table = {
+            "no text": table.assign(text=table["text"].shift(), created_at=table["created_at"].shift()),
+            "other types": table.assign(id=[1, 2, 3]),
+            "no language": table.assign(lang=None),
+            "empty": table[:0],
+        }.get(oddity if account == 4 else None, table)
+        (table.to_excel if suffix == "xlsx" else table.to_parquet)(path, index=False)
+        if account == 4 and oddity == "damaged":
+            path.write_bytes(path.read_bytes()[:-30])
+    found, setups = both_ways()
+    assert len(found.posts) == {"damaged": 24, "no text": 26, "empty": 24}.get(oddity, 27)
+    assert setups == 1 or oddity not in (None, "no language")
+
+
 def test_ids_that_one_file_had_rounded_are_not_trusted(write, both_ways):
     rounded = [1625423379841850000, 1725423379841860000]
     for account in range(5):

@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import chain
 
 import pandas as pd
-import pyarrow as pa
 
 from profiler.corpus.corpus import Corpus
 from profiler.errors import ProfilerError, listed
@@ -20,6 +19,7 @@ from profiler.read.readers import reader_for
 from profiler.read.side_tables import side_table
 from profiler.read.small_files import Held, as_one, runs_of
 from profiler.read.sources import Reading, Source
+from profiler.read.tables import table_source
 from profiler.read.tidy import tidy
 from profiler.read.values import to_arrow
 from profiler.support.parallel import progress
@@ -77,7 +77,7 @@ def read_tables(sources: Sequence[Source], reading: Reading, where: object, form
     found = False
     sources = _as_collected([source for source in sources if not _is_side_file(source)])
     alone = len(sources) == 1
-    for run in [[Held(sources[0], "")]] if alone else runs_of(progress(sources, "Reading")):
+    for run in [[Held(sources[0])]] if alone else runs_of(progress(sources, "Reading")):
         for table in _read_run(run, alone, formats):
             found = True
             yield table
@@ -94,8 +94,9 @@ def _read_run(run: Sequence[Held], alone: bool, formats: Counter[str]) -> Tables
     if len(run) == 1:
         yield from _read_file(run[0].file, alone, formats)
         return
-    source, tables = as_one(run), None
+    tables = None
     with suppress(ProfilerError):
+        source = as_one(run)
         if (reader := reader_for(source)) and not has_title(source):
             tables = list(_tidied(source, reader))
             formats[reader.name] += len(run)
@@ -123,11 +124,7 @@ def _read_file(file: Source, alone: bool, formats: Counter[str]) -> Tables:
 
 def frame_source(frame: pd.DataFrame, reading: Reading, name: str = "The table") -> Source:
     """A DataFrame as a file, which is read as Parquet with the same columns would be."""
-    import pyarrow.parquet
-
-    stored = pa.BufferOutputStream()
-    pyarrow.parquet.write_table(to_arrow(frame), stored, compression="none", use_dictionary=False)
-    return Source.of_bytes(name, ".parquet", stored.getvalue().to_pybytes(), reading)
+    return table_source(to_arrow(frame), reading, name)
 
 
 def with_follows(corpus: Corpus, sources: Sequence[Source]) -> Corpus:

@@ -50,7 +50,8 @@ def names_in(source: Source) -> list[str]:
 
 def has_title(source: Source) -> bool:
     """Whether it is delimited text whose first line is not its header."""
-    return not _in_json(source) and tables.delimited_header(source, _expected(source))[1].number != 0
+    delimited = source.suffix not in tables.PARQUET and not _in_json(source)
+    return delimited and tables.delimited_header(source, _expected(source))[1].number != 0
 
 
 def _spelled(name: str) -> str:

@@ -28,7 +28,7 @@ from profiler.read.delimited import (
 )
 from profiler.read.fields import Columns
 from profiler.read.formats.generic import HEADERLESS
-from profiler.read.sources import Source, check_expansion
+from profiler.read.sources import Reading, Source, check_expansion
 from profiler.read.values import cell_text
 from profiler.support.arrays import Array
 from profiler.support.files import DAMAGE
@@ -123,7 +123,8 @@ def delimited_header(source: Source, expected: Collection[str]) -> tuple[Dialect
     return Dialect(delimiter, spaced, quoted), header
 
 
-def _sheets(source: Source) -> Iterator[list[list[Any]]]:
+def sheets_in(source: Source) -> Iterator[list[list[Any]]]:
+    """The rows of each sheet of a workbook."""
     import python_calamine
 
     data = source.read(MOST_FILE_BYTES)
@@ -148,7 +149,8 @@ def _check_workbook(source: Source, book: zipfile.ZipFile, stored: int) -> None:
 
 
 @contextmanager
-def _parquet(source: Source) -> Iterator[Any]:
+def open_parquet(source: Source) -> Iterator[Any]:
+    """The file as a `pyarrow.parquet.ParquetFile`."""
     import pyarrow.parquet
 
     with source.open() as stream:
@@ -157,6 +159,15 @@ def _parquet(source: Source) -> Iterator[Any]:
         yield pyarrow.parquet.ParquetFile(
             stream if seekable else pa.BufferReader(source.read(MOST_FILE_BYTES)), buffer_size=2**20, pre_buffer=False
         )
+
+
+def table_source(table: pa.Table, reading: Reading, name: str) -> Source:
+    """A table as a Parquet file in memory."""
+    import pyarrow.parquet
+
+    stored = pa.BufferOutputStream()
+    pyarrow.parquet.write_table(table, stored, compression="none", use_dictionary=False)
+    return Source.of_bytes(name, ".parquet", stored.getvalue().to_pybytes(), reading)
 
 
 def _flattened(table: pa.Table) -> pa.Table:
@@ -168,7 +179,7 @@ def _flattened(table: pa.Table) -> pa.Table:
 def _parquet_columns(source: Source) -> Iterator[tuple[Columns, Array]]:
     line = 1
     try:
-        with _parquet(source) as file:
+        with open_parquet(source) as file:
             for batch in file.iter_batches(BATCH_ROWS):
                 table = _flattened(pa.table(batch))
                 names = [name for name in table.column_names if not name.startswith("__index")]
@@ -181,12 +192,12 @@ def column_names(source: Source, expected: Collection[str]) -> list[str]:
     """The names in a table's header. `expected` are plain names that tell the header from a title above it."""
     if source.suffix in PARQUET:
         try:
-            with _parquet(source) as file:
+            with open_parquet(source) as file:
                 return _flattened(file.schema_arrow.empty_table()).column_names
         except pa.ArrowException as error:
             raise ProfilerError(f"{source.name} is not readable Parquet ({error}). Copy or save it again.") from None
     if source.suffix in EXCEL:
-        headers = (_header(sheet, expected) for sheet in _sheets(source))
+        headers = (_header(sheet, expected) for sheet in sheets_in(source))
         return max(headers, key=lambda header: (header.known, header.width), default=_Header()).names
     return delimited_header(source, expected)[1].names
 
@@ -198,7 +209,7 @@ def table_columns(
     if source.suffix in PARQUET:
         yield from _parquet_columns(source)
     elif source.suffix in EXCEL:
-        for sheet in _sheets(source):
+        for sheet in sheets_in(source):
             header = _header(sheet, expected)
             if wanted(header.names):
                 yield from _batches(source, header.names, _sheet_rows(sheet, header.number + 1))
