@@ -233,7 +233,7 @@ def compare(
 
     The folds are the task's own, unless there is a `test` input, PAN truth files called `test_truth` in this one, or a
     date to `test_from`. Results go to `output/<task>/<dataset>/<system>/` if that is given. With a Dask
-    `scheduler`, a system's folds run on its workers. The command on Linux runs `jobs` folds at once.
+    `scheduler`, a system's folds run on its workers. Otherwise `jobs` folds run at once, each in a process.
 
     `runs` are folders of finished predictions by name, to score on the test set. With no test set and no system, the
     input is the test set. `official` says that it is the task's official one. With `resume`, a system whose saved

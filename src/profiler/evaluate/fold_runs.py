@@ -1,4 +1,4 @@
-"""Share out the folds of a comparison's systems: among copies of this process, or a Dask cluster's workers."""
+"""Share out the folds of a comparison's systems: among other processes, or a Dask cluster's workers."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -12,7 +12,7 @@ from profiler.errors import ProfilerError, explained
 from profiler.evaluate.contest import Contest, FoldRun
 from profiler.evaluate.results import Result
 from profiler.plugins.declarations import System
-from profiler.run.executors import Processes, open_executor
+from profiler.run.executors import NewProcesses, Processes, open_executor
 from profiler.support import parallel
 
 Scorer = tuple[str, Callable[[], Result]]  # A name, and what gives its result or raises.
@@ -23,12 +23,12 @@ def scorers(contest: Contest, systems: Sequence[System], scheduler: str | None, 
     """One for each system. Call each before taking the next."""
     numbers = range(len(contest.folds.each))
     # A slow system, and any on one fold, makes better use of all the cores itself.
-    forked = [each for each in systems if not each.slow and len(numbers) > 1 and parallel.may_fork and not scheduler]
-    jobs = min(jobs or _affordable_jobs(), len(forked) * len(numbers))
+    shared = [each for each in systems if not each.slow and len(numbers) > 1 and not scheduler]
+    jobs = min(jobs or (_affordable_jobs() if parallel.may_fork else 1), len(shared) * len(numbers))
     if jobs > 1:
-        yield from _forked(contest, forked, jobs)
+        yield from _in_processes(contest, shared, jobs)
     with open_executor(scheduler, jobs=1) as executor:
-        for system in (each for each in systems if jobs < 2 or each not in forked):
+        for system in (each for each in systems if jobs < 2 or each not in shared):
             folds = executor.map(Contest.predict_fold, contest, [(system, each) for each in numbers], system.name)
             yield system.name, partial(contest.score_system, system, folds)
 
@@ -38,7 +38,7 @@ def _affordable_jobs() -> int:
     return max(min(parallel.usual_jobs(), room), 1)
 
 
-def _forked(contest: Contest, systems: Sequence[System], jobs: int) -> Iterator[Scorer]:
+def _in_processes(contest: Contest, systems: Sequence[System], jobs: int) -> Iterator[Scorer]:
     """All their folds wait in one queue, so that no core idles while a system's last one runs."""
     size = len(contest.folds.each)
 
@@ -58,7 +58,8 @@ def _forked(contest: Contest, systems: Sequence[System], jobs: int) -> Iterator[
             raise failed[0]
         return contest.score_system(system, cast(list[FoldRun], folds))
 
+    workers = Processes(jobs) if parallel.may_fork else NewProcesses(jobs)
     # After an error or Ctrl-C, closing it ends the workers.
-    with closing(Processes(jobs).map(attempt, contest, product(systems, range(size)), "Folds")) as attempts:
+    with closing(workers.map(attempt, contest, product(systems, range(size)), "Folds")) as attempts:
         yield from ((system.name, partial(score, system)) for system in systems)
         next(attempts, None)

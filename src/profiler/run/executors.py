@@ -1,14 +1,18 @@
-"""Where work runs: on threads, in copies of this process, or on a Dask cluster. All three have one interface."""
+"""Where work runs: on threads, in other processes, or on a Dask cluster. They all have one interface."""
 
 import logging
 import os
+import pickle
 import signal
 import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, Protocol, TypeAlias, TypeVar
+from uuid import uuid4
 
 from profiler.errors import ProfilerError
 from profiler.plugins import registry
@@ -23,6 +27,7 @@ Work: TypeAlias = Callable[[Shared, Item], Result]
 
 DASK = Extra("author-profiler[dask]", ("distributed",))
 WAIT_SECONDS = 30
+_KILLED = "A worker process was killed, perhaps for its memory. Try fewer --jobs."
 
 
 class Executor(Protocol):
@@ -64,7 +69,7 @@ class Processes:
         try:
             yield from progress(pool.map(_call_inherited, range(len(waiting))), label, len(waiting))
         except BrokenProcessPool:
-            raise ProfilerError("A worker process was killed, perhaps for its memory. Try fewer --jobs.") from None
+            raise ProfilerError(_KILLED) from None
         except BaseException:
             for worker in active_children():  # A fold may have minutes to go.
                 worker.kill()
@@ -95,6 +100,60 @@ def _call_inherited(number: int) -> Any:
 
 
 @dataclass
+class NewProcesses:
+    """joblib's workers, for a program that cannot be copied safely. They take a second to start, and are kept."""
+
+    jobs: int
+
+    def map(
+        self, work: Work[Shared, Item, Result], shared: Shared, items: Iterable[Item], label: str
+    ) -> Generator[Result, None, None]:
+        from concurrent.futures.process import BrokenProcessPool
+
+        import joblib
+
+        waiting, threads = list(items), max(parallel.usual_jobs() // self.jobs, 1)
+        job = _Job(uuid4().hex, os.getpid(), Path.cwd(), threads, _pickled((work, shared)))
+        calls = (joblib.delayed(job.call)(_pickled(item)) for item in waiting)
+        try:
+            with closing(joblib.Parallel(self.jobs, return_as="generator", batch_size=1)(calls)) as results:
+                yield from progress(results, label, len(waiting))
+        except BrokenProcessPool:
+            raise ProfilerError(_KILLED) from None
+
+
+@dataclass(frozen=True)
+class _Job:
+    """Work and what its items share, which a worker opens once, so that they share what it works out too."""
+
+    key: str
+    parent: int
+    folder: Path
+    threads: int
+    pickled: bytes = field(compare=False)
+
+    def call(self, item: bytes) -> Any:
+        return _call_pickled(*_opened(self), item)
+
+
+@lru_cache(maxsize=1)
+def _opened(job: _Job) -> tuple[Any, Any]:
+    if os.getpid() != job.parent:  # joblib may be set to use threads.
+        parallel.become_worker(job.threads)
+        os.chdir(job.folder)
+    return pickle.loads(job.pickled)
+
+
+def _pickled(value: object) -> bytes:
+    """With the code of plugins that were loaded from files, which workers do not have."""
+    import cloudpickle
+
+    for module in registry.file_modules():
+        cloudpickle.register_pickle_by_value(module)
+    return cloudpickle.dumps(value)
+
+
+@dataclass
 class Dask:
     """A cluster's workers, which need share no disk with this machine. Only a few items are taken ahead."""
 
@@ -103,7 +162,6 @@ class Dask:
     def map(
         self, work: Work[Shared, Item, Result], shared: Shared, items: Iterable[Item], label: str
     ) -> Iterator[Result]:
-        import cloudpickle
         from distributed import KilledWorker
 
         def submit(call: Callable[..., Any], *arguments: Any) -> Any:
@@ -112,8 +170,8 @@ class Dask:
                 return self.client.submit(call, *arguments, pure=False)
 
         # As tasks' arguments, which the scheduler keeps. Data that was scattered would be lost with its worker.
-        loaded = submit(cloudpickle.loads, cloudpickle.dumps(shared))
-        futures = (submit(_call_pickled, work, loaded, cloudpickle.dumps(item)) for item in items)
+        loaded = submit(pickle.loads, _pickled(shared))
+        futures = (submit(_call_pickled, work, loaded, _pickled(item)) for item in items)
         try:
             yield from progress(in_order(futures, 2 * sum(self.client.nthreads().values()) or 2), label)
         except KilledWorker:
@@ -123,9 +181,7 @@ class Dask:
 
 
 def _call_pickled(work: Callable[[Any, Any], Result], shared: object, item: bytes) -> Result:
-    import cloudpickle
-
-    return work(shared, cloudpickle.loads(item))
+    return work(shared, pickle.loads(item))
 
 
 @contextmanager
@@ -135,12 +191,9 @@ def open_executor(scheduler: str | None, jobs: int | None = None, *, forks: bool
         yield Processes(jobs) if forks and parallel.may_fork and jobs and jobs > 1 else Threads(jobs)
         return
     DASK.require("--scheduler")
-    import cloudpickle
     from distributed import Client
 
     logging.getLogger("distributed").setLevel(logging.ERROR)
-    for module in registry.file_modules():  # The workers do not have these files.
-        cloudpickle.register_pickle_by_value(module)
     try:
         client = Client(scheduler, timeout=WAIT_SECONDS / 3, set_as_default=False)
     except (OSError, ValueError) as error:
