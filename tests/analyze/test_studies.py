@@ -257,6 +257,24 @@ def test_an_own_model_is_a_measure_a_group_and_part_of_the_report(cli, path, out
     assert authors["group"].value_counts().to_dict() == {"north": 16, "south": 4} and set(authors["team"]) == {"a"}
 
 
+@pytest.mark.parametrize("name", ["sentiment", "emotion", "values"])
+def test_own_labels_may_have_the_name_of_a_shipped_task(name):
+    posts = POSTS[:400].rename(columns={"team": name})
+    model, posts = profiler.train(posts, target=name, unit="post"), posts.drop(columns=name)
+    estimates = profiler.report(posts, model=model)["Overview"].tables["estimates"]
+    assert estimates["label"][estimates["measure"] == name].tolist() == ["a", "b"]
+    found = study("prevalence", posts, by=name, model=model, measure="sentiment.sentiment").tables["shares"]
+    assert {*found["group"]} == {"a", "b"} and {*found["label"]} == {"negative", "neutral", "positive"}
+    with pytest.raises(profiler.ProfilerError, match="Two of the models"):
+        profiler.predict(profiler.read(posts), model, profiler.shipped_model(name))
+
+
+def test_own_labels_are_compared_on_the_same_systems_whatever_their_name():
+    posts = POSTS[:120].rename(columns={"team": "emotion"})
+    results = profiler.compare(posts, target="emotion", unit="post", intervals=False)
+    assert {each.system for each in results} == {"affect-features", "baseline", "linear", "value-features"}
+
+
 @pytest.mark.parametrize("name", ["affects", "moods"])
 def test_other_analyses_give_each_group_what_its_posts_alone_would(name):
     posts = invented.timelines(6).assign(team=lambda each: np.where(each["user"] < "u3", "a", "b"))

@@ -6,6 +6,7 @@ import pytest
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from profiler.corpus.languages import identify
+from profiler.text import identifier
 
 TEXTS = [
     "the heron is back on the weir",
@@ -41,3 +42,14 @@ def test_only_words_count_however_their_accents_are_stored():
 def test_a_run_of_texts_is_one_document():
     words = pd.Series([*TEXTS[2].split(), *TEXTS[3].split()])
     assert identify(words, 0.9, np.array([7, 6])).tolist() == ["fr", "de"]
+
+
+def test_the_cached_model_is_the_packed_one_and_a_damaged_cache_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    load = identifier._loaded.__wrapped__
+    unpacked, (stored,) = load(), tmp_path.iterdir()
+    size = stored.stat().st_size
+    stored.write_bytes(stored.read_bytes()[:1000])
+    load()
+    monkeypatch.setattr(identifier, "_unpacked", None)
+    assert stored.stat().st_size == size and all(map(np.array_equal, load(), unpacked))

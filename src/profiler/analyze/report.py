@@ -98,9 +98,10 @@ class Report:
 
     def _estimates(self) -> Estimated:
         """Each target's shares or mean as `prevalence` gives them, for everyone and then for each group."""
-        found = {}
+        found, own = {}, self.study.variables.model
+        taken = [target.name for target in own.task.targets] if own else []  # As in a study, their model comes first.
         for model in (each for each in self.models if each.task.unit != "pair"):
-            for target in model.task.targets:
+            for target in (each for each in model.task.targets if model is own or each.name not in taken):
                 study, name = self._branch(), f"{model.task.name}.{target.name}"
                 scored = study.variables[name].values[study.kept].notna().any()
                 if scored and len(target.labels) <= MOST_LABELS and self._may_name(model, target.labels):

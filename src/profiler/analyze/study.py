@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from profiler.errors import ProfilerError, Unsupported, counted, listed
 from profiler.models.labelled import Names, names_of
 from profiler.models.model import Model
 from profiler.plugins import registry
+from profiler.plugins.declarations import Task
 from profiler.plugins.options import Settings
 from profiler.read.inputs import InputLike, Opened
 from profiler.run.choice import given_model
@@ -34,6 +36,13 @@ def _fields(written: Sequence[str]) -> list[str]:
     """The fields that a platform's JSON must keep, from the names and conditions that the user wrote."""
     names = {re.sub(r"\s*([=<>~]|![=~]|:(label|number)$).*", "", each, flags=re.S).strip() for each in written}
     return sorted({name.removeprefix("input.") for name in names - set(shipped_targets())} - {"", *COLUMNS})
+
+
+def _named_apart(model: Model) -> Model:
+    """Predictions go by their task's name, and labels of the user's own may have that of a task that a study runs."""
+    if model.task.own and any(task.name == model.task.name for task in registry.declared(Task)):
+        return replace(model, task=replace(model.task, name=f"own-{model.task.name}"))
+    return model
 
 
 class Study:
@@ -57,7 +66,7 @@ class Study:
         named = ",".join(str(settings.get(option, "")) for option in ("measure", "covariates", "features"))
         self.opened = Opened(input, labels=_fields([*written, by or "", *names_in(named)]), apart_from=output)
         self._model_file = Path(model) if isinstance(model, str | Path) else None
-        self._model = None if model is None else given_model(model, [], None)
+        self._model = None if model is None else _named_apart(given_model(model, [], None))
         self._by, self._zone = by, settings.get("zone", "UTC")
         self.by: Variable | None = None
         self.notes: list[str] = []

@@ -151,9 +151,9 @@ def _contest(opened: Opened, task: Task, wanted: Comparison, settings: Settings,
 
 
 def _usual_systems(task: Task) -> list[System]:
-    """The systems to compare when none is named."""
+    """The systems to compare when none is named. A user's own labels may have a task's name, but are not that task."""
     systems = [each for each in registry.systems_for(task) if task.general_systems or each.task or not each.features]
-    systems = [each for each in systems if not each.slow]
+    systems = [each for each in systems if not each.slow and not (task.own and each.task)]
     for system in systems:
         if system.extra and not system.extra.installed:
             logger.warning("Left out %s: it needs `%s`.", system.name, system.extra.command)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from profiler.corpus.corpus import Corpus
 from profiler.corpus.examples import Examples
-from profiler.errors import counted
+from profiler.errors import ProfilerError, counted
 from profiler.models.answers import shared_answers
 from profiler.models.model import UNDECIDED, Model
 from profiler.plugins.declarations import Task
@@ -177,6 +177,8 @@ def predict(
     jobs: int | None = None,
 ) -> dict[str, pd.DataFrame]:
     """Each model's table of predictions for a corpus, by the name of its task. Labels are text."""
+    if twice := [name for name, times in Counter(model.task.name for model in models).items() if times > 1]:
+        raise ProfilerError(f"Two of the models are for a task called '{twice[0]}'. Give each in a call of its own.")
     parts, tally = execute(Plan.whole(corpus, jobs), Job(models, explain, decide=decide, compact=compact))
     for model in models:
         tally.report(model)
