@@ -269,6 +269,12 @@ def test_own_labels_may_have_the_name_of_a_shipped_task(name):
         profiler.predict(profiler.read(posts), model, profiler.shipped_model(name))
 
 
+def test_a_report_takes_own_labels_called_posts():
+    model = profiler.train(POSTS[:400].rename(columns={"team": "posts"}), target="posts", unit="post")
+    authors = profiler.report(POSTS[:400], model=model)["Authors"].tables["authors"]
+    assert {*authors["posts"]} == {10} and {*authors["posts (posts)"]} == {"a", "b"}
+
+
 def test_own_labels_are_compared_on_the_same_systems_whatever_their_name():
     posts = POSTS[:120].rename(columns={"team": "emotion"})
     results = profiler.compare(posts, target="emotion", unit="post", intervals=False)

@@ -1,7 +1,6 @@
 """What `inspect` finds: what a model is and, with data, what it goes by and where it is wrong."""
 
 import logging
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +24,7 @@ from profiler.plugins.declarations import Task
 from profiler.plugins.drawing import ready_for
 from profiler.plugins.findings import Findings
 from profiler.plugins.options import among
+from profiler.plugins.own_tasks import with_any_labels
 from profiler.read.inputs import Opened
 from profiler.support.arrays import Array
 from profiler.support.parallel import in_parallel
@@ -45,9 +45,7 @@ def inspection(model: Model, opened: Opened | None, truth: str | Path | None) ->
     tables = {"model": model.about}
     if opened is None:
         return Findings(tables, notes=["Give labelled data with -i to see its strongest words and its errors."])
-    # The data may have labels that the model never learned.
-    unlearned = [replace(each, labels=()) if each.kind == "label" else each for each in model.task.targets]
-    task = replace(model.task, targets=tuple(unlearned)) if model.task.own else model.task
+    task = with_any_labels(model.task)
     data = labelled(opened, task, truth, model.settings, weak=False) if _has_truth(opened, task, truth) else None
     examples = data.examples if data else model.examples(ready_for(task, opened.corpus))
     tables["features"] = strongest(model, examples)

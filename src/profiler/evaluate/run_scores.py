@@ -18,6 +18,7 @@ from profiler.models.model import with_labels
 from profiler.plugins.declarations import PanFormat, Task
 from profiler.plugins.drawing import draw
 from profiler.plugins.options import Settings, settle
+from profiler.plugins.own_tasks import with_any_labels
 from profiler.read.inputs import Opened
 from profiler.read.pan_truth import SEPARATOR, read_truth
 from profiler.read.shared_task import TaskInput, read_json_truth, records_in, truth_fields
@@ -48,9 +49,7 @@ def score_run(
     run: Path, files: list[Source], truth: Opened, task: Task, truth_name: str | None, settings: Settings, errors: bool
 ) -> Scores:
     """The scores of a task's predictions among a run's files, and perhaps its `errors`."""
-    if task.own:  # The truth may have labels that the model never learned.
-        targets = (replace(each, labels=()) if each.kind == "label" else each for each in task.targets)
-        task = replace(task, targets=tuple(targets))
+    task = with_any_labels(task)
     saved = read_run(run, files, task)
     languages = set(saved.predictions["lang"].dropna()) if saved.pan else set()
     expected = _json_truth(truth, task, truth_name, files)

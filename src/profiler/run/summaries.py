@@ -32,7 +32,8 @@ def _summed_up(task: Task, predictions: pd.DataFrame) -> pd.DataFrame:
     owners, ids = pd.factorize(predictions["author_id"])
     scored, authors = predictions["reason"].isna().to_numpy(), pd.RangeIndex(len(ids))
     known, by = predictions[scored], owners[scored]
-    table, scores = pd.DataFrame({"posts": known.groupby(by).size()}), []
+    sizes = np.bincount(by, minlength=len(authors))
+    table, scores = pd.DataFrame({"posts": sizes}), []
     for target in task.targets:
         if target.kind == "number":
             table[target.name] = known[target.name].groupby(by).mean()
@@ -49,8 +50,6 @@ def _summed_up(task: Task, predictions: pd.DataFrame) -> pd.DataFrame:
             leading = (chosen * (shares + 1e-9 * means.fillna(0))).to_numpy().argmax(axis=1)
             table[target.name] = pd.Series(np.array(target.labels)[leading], shares.index, "str")
             table[f"{target.name}_share"] = pd.Series(shares.to_numpy()[np.arange(len(shares)), leading], shares.index)
-    table = table.reindex(authors)
-    table["reason"] = pd.Series(NO_POSTS, authors, "str").where(table["posts"].isna())
-    table["posts"] = table["posts"].fillna(0).astype(int)
+    table["reason"] = pd.Series(NO_POSTS, authors, "str").where(sizes == 0)
     named = pd.DataFrame({"author_id": ids})
     return pd.concat([named, table, *(each.reindex(authors) for each in scores)], axis=1).round(DECIMALS)
