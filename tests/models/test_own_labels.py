@@ -127,7 +127,8 @@ def test_copies_of_a_post_that_disagree_teach_nothing(cli, tmp_path):
     assert "post p0 disagree on mood" in said and "239 posts" in said
 
 
-def test_a_model_of_many_classes_is_right_and_takes_a_few_bits_for_each_weight(tmp_path):
+def test_a_model_of_many_classes_is_right_and_takes_a_few_bits_for_each_weight(tmp_path, monkeypatch):
+    monkeypatch.setattr("profiler.models.archive.MOST_PLAIN_BYTES", 0)  # Saved as a model of real size is.
     random = np.random.default_rng(0)
     words, classes = (
         np.array(["".join(each) for each in random.choice(list("bcdklmnraeiou"), (400, 6))]),
