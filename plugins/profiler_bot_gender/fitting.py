@@ -1,5 +1,10 @@
 """Fit the default system. Its settings were chosen on PAN 2019's dev split and on folds that keep accounts whole."""
 
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from threadpoolctl import ThreadpoolController
@@ -35,21 +40,20 @@ def _weigher(inputs: Array, y: Array, weights: Array, posts: Array, offset: bool
 def _first_levels(members: Members, masks: list[Array]) -> list[tuple[list[Trees], Linear]]:
     """The trees and the n-gram model of each mask's documents.
 
-    Boosting runs beside the rest, on one thread, as more gain little on so few rows.
+    Ensembles are fitted side by side, each on one thread, as more gain little on so few rows.
     The SVMs take turns, as they all draw on one stream of random numbers.
     """
-
     libraries = ThreadpoolController()  # Here, since listing them on one thread while another loads one can hang.
 
-    def boosted() -> list[list[Trees]]:
+    def ensemble(mask: Array, kind: int | None) -> Trees:
         with libraries.limit(limits=1, user_api="openmp"):
-            return list(map(members.boosted, masks))
+            return members.forest(mask) if kind is None else members.boosted(mask, kind)
 
-    def others() -> list[tuple[Trees, Linear]]:
-        return [(members.forest(mask), members.linear(mask)) for mask in masks]
-
-    fitted = zip(*in_parallel(lambda fit: fit(), [boosted, others], "Fitting"), strict=True)
-    return [([*ensembles, forest], linear) for ensembles, (forest, linear) in fitted]
+    kinds = [*members.kinds, None]
+    jobs: list[Callable[[], Any]] = [lambda: list(map(members.linear, masks))]
+    jobs += [partial(ensemble, mask, kind) for mask, kind in product(masks, kinds)]
+    linear, *ensembles = in_parallel(lambda fit: fit(), jobs, "Fitting")
+    return [(ensembles[i * len(kinds) : (i + 1) * len(kinds)], each) for i, each in enumerate(linear)]
 
 
 def _fitted(members: Members) -> tuple[tuple[list[Trees], Linear], list[Array]]:

@@ -104,24 +104,21 @@ class Members:
         """The kinds of bot that there are examples of."""
         return [BENCHMARK, SCRIPTED, GENERATED] if self.rows["generated"].any() else [BENCHMARK, SCRIPTED]
 
-    def boosted(self, chosen: Array) -> list[Trees]:
-        """From the documents in a mask, boosted trees for each kind of bot."""
-        ensembles = []
-        for kind in self.kinds:
-            measures, bot = self._drawn(chosen, kind)
-            rounds, leaves = TREE_SETTINGS[kind]
-            boosting = HistGradientBoostingClassifier(
-                max_iter=rounds,
-                learning_rate=0.12,
-                max_leaf_nodes=leaves,
-                max_features=0.1,
-                max_bins=63,
-                min_samples_leaf=int(np.clip(len(bot) // 100, 2, 30)),
-                early_stopping=False,
-                random_state=0,
-            )
-            ensembles.append(Trees.of_boosting(boosting.fit(measures, bot)))
-        return ensembles
+    def boosted(self, chosen: Array, kind: int) -> Trees:
+        """From the documents in a mask, boosted trees for one kind of bot."""
+        measures, bot = self._drawn(chosen, kind)
+        rounds, leaves = TREE_SETTINGS[kind]
+        boosting = HistGradientBoostingClassifier(
+            max_iter=rounds,
+            learning_rate=0.12,
+            max_leaf_nodes=leaves,
+            max_features=0.1,
+            max_bins=63,
+            min_samples_leaf=int(np.clip(len(bot) // 100, 2, 30)),
+            early_stopping=False,
+            random_state=0,
+        )
+        return Trees.of_boosting(boosting.fit(measures, bot))
 
     def forest(self, chosen: Array) -> Trees:
         """From the documents in a mask, the `FOREST`."""
@@ -167,7 +164,8 @@ class Members:
         if len(np.unique(y[kept])) < 2:
             return np.zeros(len(scale)), 0.0
         features = self.ngrams[kept]
-        features.data = features.data * scale[features.indices]
+        # In double precision already: to convert it, scikit-learn would first sort each row.
+        features.data = (features.data * scale[features.indices]).astype(np.float64)
         svm = Linear.svm(features, y[kept], NGRAM_SETTINGS[output][1], weights=weights[kept])
         return svm.weights[:, 0] * scale, svm.bias[0]
 

@@ -22,6 +22,8 @@ BITS = 18
 UNMEASURED = -1.0
 TWEET_TOKENS, TWEET_CHARACTERS = 70, 400  # A tweet may pass either, with many emoji or mentions, but seldom both.
 
+Part = tuple[str, Documents, Array, Documents]  # The `lang`, `documents`, `rows` and `timelines` to be described.
+
 
 @dataclass(frozen=True, eq=False)
 class Described:
@@ -85,21 +87,25 @@ class Timelines(Portable, version=1, fields="ngrams_"):
     def fit_transform(self, examples: Examples, y: pd.DataFrame, mix: Mix | None = None) -> Training:
         """Learn each language's IDF, and describe the timelines and their excerpts."""
         mix = mix or Mix.of_one_corpus(related_authors(examples))
-        self.ngrams_: dict[str, HashedNgrams] = {}
-        jobs, cuts, people = [], [], y[GENDER.name].isin(["female", "male"]).to_numpy()
-        for lang, rows in by_language(examples.table["lang"]).items():
+        people = y[GENDER.name].isin(["female", "male"]).to_numpy()
+
+        def prepare(lang: str, rows: Array) -> tuple[HashedNgrams | None, list[tuple[Cut, Part]]]:
             timelines = examples.documents.take(rows)
             documents, sources = pieces(timelines)
             rows, share = rows[sources], 1 / np.bincount(sources)[sources]
-            if not mix.wordless[rows].all():
-                weights = np.minimum(mix.draws[rows], 1) * share
-                self.ngrams_[lang] = HashedNgrams(BLOCKS, BITS, min_df=2).fit(documents, sample_weight=weights)
-            jobs.append((lang, documents, rows, timelines))
-            cuts.append(WHOLE)
-            for cut, parts, origins in excerpts(documents, mix.draws[rows] * share, mix.spares * people[rows]):
-                jobs.append((lang, parts, rows[origins], parts))
-                cuts.append(cut)
-        return Training(list(in_parallel(lambda job: self._describe(*job), jobs, "Features")), cuts, mix)
+            ngrams = None if mix.wordless[rows].all() else HashedNgrams(BLOCKS, BITS, min_df=2)
+            if ngrams:
+                ngrams.fit(documents, sample_weight=np.minimum(mix.draws[rows], 1) * share)
+            drawn = excerpts(documents, mix.draws[rows] * share, mix.spares * people[rows])
+            cuts = [(cut, (lang, parts, rows[origins], parts)) for cut, parts, origins in drawn]
+            return ngrams, [(WHOLE, (lang, documents, rows, timelines)), *cuts]
+
+        languages = by_language(examples.table["lang"])
+        prepared = list(in_parallel(lambda each: prepare(*each), languages.items(), "Excerpts"))
+        self.ngrams_ = {lang: ngrams for lang, (ngrams, _) in zip(languages, prepared, strict=True) if ngrams}
+        jobs = [job for _, found in prepared for job in found]
+        described = in_parallel(lambda job: self._describe(*job[1]), jobs, "Features")
+        return Training(list(described), [cut for cut, _ in jobs], mix)
 
     def transform(self, examples: Examples) -> list[Described]:
         """A description for each language. Authors of unknown language are taken for the first that was learned."""

@@ -1,6 +1,7 @@
 """Train a system on an input."""
 
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,10 +31,11 @@ def train_system(
     else:
         require_authors(opened, task)
         examples, answers = draw(task, ready_for(task, opened.corpus), settled)[0], None
-    model = fit(task, system, settled, examples, answers)
+    name = opened.path.resolve().name if opened.path else "a table"
+    with ThreadPoolExecutor(1) as pool:  # The texts are hashed while they are being tokenised.
+        data_used = pool.submit(lambda: data_record(name, task, examples, answers) if system.learns else None)
+        model = fit(task, system, settled, examples, answers)
     logger.info("Trained %s for %s on %s.", system.name, task.name, counted(len(examples), task.unit))
     for sentence in decisions(model):
         logger.info(sentence)
-    name = opened.path.resolve().name if opened.path else "a table"
-    data_used = data_record(name, task, examples, answers) if system.learns else None
-    return replace(model, record={"data": data_used, "versions": versions()})
+    return replace(model, record={"data": data_used.result(), "versions": versions()})
