@@ -164,8 +164,7 @@ class Members:
         if len(np.unique(y[kept])) < 2:
             return np.zeros(len(scale)), 0.0
         features = self.ngrams[kept]
-        # In double precision already: to convert it, scikit-learn would first sort each row.
-        features.data = (features.data * scale[features.indices]).astype(np.float64)
+        features.data = features.data * scale[features.indices]
         svm = Linear.svm(features, y[kept], NGRAM_SETTINGS[output][1], weights=weights[kept])
         return svm.weights[:, 0] * scale, svm.bias[0]
 

@@ -77,6 +77,10 @@ class Linear(Portable, version=1, fields="weights bias"):
         """A linear SVM that is fitted to labels, or to numbers if `y` holds floats. `weights` are the rows'."""
         from sklearn.svm import LinearSVC, LinearSVR
 
+        if getattr(features, "format", None) == "csr" and features.dtype != np.float64:
+            # To convert it, scikit-learn would sort every row.
+            cells = features.data.astype(np.float64), features.indices.copy(), features.indptr
+            features = scipy.sparse.csr_array(cells, features.shape)
         estimator = (LinearSVR if y.dtype.kind == "f" else LinearSVC)(C=cost, dual=True, tol=tol, random_state=0)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Liblinear failed to converge")
