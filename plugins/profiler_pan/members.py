@@ -1,7 +1,6 @@
 """The members of `blend`, each with its scores for training authors that it did not see."""
 
-from collections.abc import Callable
-from functools import partial
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ from scipy.sparse import csr_array, hstack
 
 import profiler
 from profiler import Array, FocusedSvm, Linear, Portable
-from profiler_pan.ridge import ExactRidge
+from profiler_pan.ridge import ExactRidge, IteratedRidge
 from profiler_pan.views import ViewMatrices
 
 EVERYTHING, STEMS, MEANING, LOOKALIKES = range(4)  # What members read: the matrices of `member_views`.
@@ -41,11 +40,21 @@ def _sharpened(likeness: Array) -> Array:
     return cubes / (cubes.sum(axis=1, keepdims=True) + 1e-4)
 
 
+def _side_by_side(viewed: ViewMatrices) -> dict[int, tuple[csr_array, Array]]:
+    """The sparse and the dense columns that each ridge regression reads."""
+    ngrams, stems, numbers, meaning = viewed.matrices
+    return {EVERYTHING: (ngrams, numbers), MEANING: (stems, meaning)}
+
+
+def _joined(sparse: csr_array, dense: Array) -> csr_array:
+    return hstack([sparse, csr_array(dense)], format="csr")
+
+
 def member_views(viewed: ViewMatrices, likeness: Linear | None) -> ViewMatrices:
     """From the matrices of `Views` to those that members read. `likeness` scores a sketch for each training author."""
-    ngrams, stems, numbers, meaning = viewed.matrices
+    ngrams, stems, *_ = viewed.matrices
     lookalikes = likeness and _sharpened(likeness(_sketch(ngrams)))
-    everything, meaning = (hstack([a, csr_array(b)], format="csr") for a, b in ((ngrams, numbers), (stems, meaning)))
+    everything, meaning = starmap(_joined, _side_by_side(viewed).values())
     return ViewMatrices([everything, stems, meaning, lookalikes])
 
 
@@ -77,19 +86,20 @@ class Members:
     """
 
     def __init__(self, viewed: ViewMatrices, groups: Array, lookalikes: bool) -> None:
-        size, self.groups, self.matrices = len(viewed), groups, member_views(viewed, None).matrices
-        self.penalties = {EVERYTHING: PENALTY * max(1, size / MANY_AUTHORS), MEANING: MEANING_PENALTY}
-        self.exact = {
-            view: ExactRidge(self.matrices[view], groups, penalty)
-            for view, penalty in self.penalties.items()
+        size, self.groups, self.stems = len(viewed), groups, viewed.matrices[STEMS]
+        penalties = {EVERYTHING: PENALTY * max(1, size / MANY_AUTHORS), MEANING: MEANING_PENALTY}
+        self.ridges = {
+            view: ExactRidge(_joined(*columns), groups, penalties[view])
             if size <= MOST_EXACT
+            else IteratedRidge(*columns, penalties[view])
+            for view, columns in _side_by_side(viewed).items()
         }
         self.likeness = None
         if lookalikes and size <= MOST_LOOKALIKES:
             ridge = ExactRidge(_sketch(viewed.matrices[0]), groups, LIKENESS_PENALTY)
             likeness = ridge.fit(np.eye(size))
             self.likeness = Linear(likeness.weights.astype(np.float16), likeness.bias)  # Rounded, to compress well.
-            self.matrices[LOOKALIKES] = _sharpened(ridge.others)
+            self.lookalikes = _sharpened(ridge.others)
 
     def fit(self, y: Array) -> list[Member]:
         """The members for class numbers, or for floats."""
@@ -97,22 +107,19 @@ class Members:
         wanted = 2.0 * _flags(y) - 1 if labelled else y[:, None]
         wanted = wanted - wanted.mean(axis=0)
         folds = profiler.grouped_folds(self.groups, y if labelled else None, 3 if many else 5)
-
-        def in_folds(view: int, fit: Callable[[Any, Array], Any], goal: Array) -> Member:
-            rows = self.matrices[view]
-            scores = profiler.held_out_scores(
-                lambda train, test: fit(rows[train], goal[train])(rows[test]), folds, goal.shape
-            )
-            return Member(fit(rows, goal), view, scores)
-
-        members = [
-            Member(self.exact[view].fit(wanted), view, self.exact[view].others @ wanted)
-            if self.exact
-            else in_folds(view, partial(Linear.ridge, penalty=penalty), wanted)
-            for view, penalty in self.penalties.items()
-        ]
+        members = []
+        for view, ridge in self.ridges.items():
+            if isinstance(ridge, ExactRidge):
+                model, scores = ridge.fit(wanted), ridge.others @ wanted
+            else:
+                model, scores = ridge.fit(wanted, folds)
+            members.append(Member(model, view, scores))
         if labelled:
-            members.append(in_folds(STEMS, partial(EachAgainstRest, cost=1 if many else 3), _flags(y)))
+            stems, flags, cost = self.stems, _flags(y), 1 if many else 3
+            scores = profiler.held_out_scores(
+                lambda train, test: EachAgainstRest(stems[train], flags[train], cost)(stems[test]), folds, flags.shape
+            )
+            members.append(Member(EachAgainstRest(stems, flags, cost), STEMS, scores))
         if self.likeness:
-            members.append(Member(Linear(wanted, 0), LOOKALIKES, self.matrices[LOOKALIKES] @ wanted))
+            members.append(Member(Linear(wanted, 0), LOOKALIKES, self.lookalikes @ wanted))
         return members

@@ -11,7 +11,7 @@ from sklearn.linear_model import Ridge
 import invented
 import profiler
 from profiler.plugins.own_tasks import own_task
-from profiler_pan.ridge import ExactRidge
+from profiler_pan.ridge import ExactRidge, IteratedRidge
 from profiler_pan.topics import topics
 
 
@@ -34,6 +34,18 @@ def test_held_out_scores_are_those_of_a_ridge_fitted_without_the_group():
     for group in (0, 5):
         inside = groups == group
         np.testing.assert_allclose((ridge.others @ wanted)[inside], refitted(~inside)[inside], atol=1e-4)
+
+
+def test_the_ridge_for_many_authors_is_scikit_learns_on_both_kinds_of_column():
+    random = np.random.default_rng(0)
+    sparse = random_array((90, 200), density=0.04, format="csr", dtype=np.float32, rng=random)
+    dense, wanted = random.random((90, 5), np.float32), random.normal(3, size=(90, 2))
+    rows, folds = np.hstack([sparse.toarray(), dense]), profiler.grouped_folds(np.arange(90), None, 3)
+    model, held_out = IteratedRidge(sparse, dense, 0.5).fit(wanted, folds)
+    np.testing.assert_allclose(model(rows), Ridge(0.5).fit(rows, wanted).predict(rows), atol=0.01)
+    for train, test in folds:
+        expected = Ridge(0.5).fit(rows[train], wanted[train]).predict(rows[test])
+        np.testing.assert_allclose(held_out[test], expected, atol=0.01)
 
 
 def test_a_model_holds_its_authors_likenesses_only_in_a_shared_task_where_people_recur(override):
