@@ -79,6 +79,8 @@ def _rows(name):
         value = getattr(thing, member, None)
         if member.startswith("_") or member in [*fields, *getattr(thing, "_fields", ())]:
             continue
+        if member.endswith("_request"):  # scikit-learn adds these, in words that change with its version.
+            continue
         if inspect.isfunction(value) or inspect.ismethod(value):
             yield _call(f"{name}.{member}", value), _summary(value)
         elif hasattr(value, "__get__"):

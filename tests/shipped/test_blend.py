@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.sparse import random_array
+from scipy.sparse import csr_array
 from sklearn.linear_model import Ridge
 
 import invented
@@ -13,6 +13,10 @@ import profiler
 from profiler.plugins.own_tasks import own_task
 from profiler_pan.ridge import ExactRidge, IteratedRidge
 from profiler_pan.topics import topics
+
+
+def sparse_rows(random, *shape):
+    return csr_array(random.random(shape, np.float32) * (random.random(shape) < 0.04))
 
 
 def answers(train, test, target):
@@ -23,7 +27,7 @@ def answers(train, test, target):
 
 def test_held_out_scores_are_those_of_a_ridge_fitted_without_the_group():
     random = np.random.default_rng(0)
-    rows = random_array((80, 300), density=0.04, format="csr", dtype=np.float32, rng=random)
+    rows = sparse_rows(random, 80, 300)
     wanted, groups = random.normal(size=(80, 2)), np.r_[0, 0, 0, 1:78]
     ridge = ExactRidge(rows, groups, 0.5)
 
@@ -38,7 +42,7 @@ def test_held_out_scores_are_those_of_a_ridge_fitted_without_the_group():
 
 def test_the_ridge_for_many_authors_is_scikit_learns_on_both_kinds_of_column():
     random = np.random.default_rng(0)
-    sparse = random_array((90, 200), density=0.04, format="csr", dtype=np.float32, rng=random)
+    sparse = sparse_rows(random, 90, 200)
     dense, wanted = random.random((90, 5), np.float32), random.normal(3, size=(90, 2))
     rows, folds = np.hstack([sparse.toarray(), dense]), profiler.grouped_folds(np.arange(90), None, 3)
     model, held_out = IteratedRidge(sparse, dense, 0.5).fit(wanted, folds)
