@@ -62,4 +62,4 @@ def _in_processes(contest: Contest, systems: Sequence[System], jobs: int) -> Ite
     # After an error or Ctrl-C, closing it ends the workers.
     with closing(workers.map(attempt, contest, product(systems, range(size)), "Folds")) as attempts:
         yield from ((system.name, partial(score, system)) for system in systems)
-        next(attempts, None)
+        next(attempts, None)  # To its end, or closing it would stop the workers as after an error.

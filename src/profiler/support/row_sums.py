@@ -23,12 +23,14 @@ def row_sums(offsets: Array, rows: Array, scales: Array, table: Array) -> Array:
 def _row_sums(offsets: Array, rows: Array, scales: Array, table: Array, sums: Array) -> None:
     for span in range(len(sums)):
         total, first, last = sums[span], np.uint64(offsets[span]), np.uint64(offsets[span + 1])
-        for column in range(len(total) if len(total) < NARROW else 0):  # One sum at a time stays in a register.
-            running = total[column]
-            for i in range(first, last):
-                running += scales[i] * table[np.uint64(rows[i]), column]
-            total[column] = running
-        for i in range(first, first if len(total) < NARROW else last):
-            row, scale = table[np.uint64(rows[i])], scales[i]
+        if len(total) < NARROW:  # One sum at a time stays in a register.
             for column in range(len(total)):
-                total[column] += scale * row[column]
+                running = total[column]
+                for i in range(first, last):
+                    running += scales[i] * table[np.uint64(rows[i]), column]
+                total[column] = running
+        else:
+            for i in range(first, last):
+                row, scale = table[np.uint64(rows[i])], scales[i]
+                for column in range(len(total)):
+                    total[column] += scale * row[column]
