@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from profiler.support.arrays import Array
+from profiler.support.arrays import Array, utf8_of
 
 TEXT, TIME = pa.large_string(), pa.timestamp("us", "UTC")
 COLUMNS: dict[str, pa.DataType] = {
@@ -112,10 +112,3 @@ def rows_with(text: pa.LargeStringArray, find: Callable[[Array], Array]) -> pa.B
         [start + find(stored[start : start + _BLOCK]) for start in range(0, len(stored) + 1, _BLOCK)]
     )
     return pa.array(np.diff(np.searchsorted(found, bounds)) > 0)
-
-
-def utf8_of(text: pa.LargeStringArray) -> tuple[Array, Array]:
-    """Where each text starts and the last one ends, and the bytes that they are in."""
-    _, offsets, data = text.buffers()
-    bounds = np.frombuffer(offsets, np.int64)[text.offset : text.offset + len(text) + 1]
-    return bounds, np.frombuffer(data or b"", np.uint8)

@@ -1,9 +1,12 @@
 """Ragged arrays: one flat array cut into rows by offsets, where row `i` is `flat[offsets[i]:offsets[i + 1]]`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from pyarrow import LargeStringArray
 
 Array = NDArray[Any]
 
@@ -47,3 +50,10 @@ def take_spans(starts: Array, ends: Array) -> tuple[Array, Array]:
 def take_rows(offsets: Array, rows: Array) -> tuple[Array, Array]:
     """The flat positions of the chosen rows, and their new offsets."""
     return take_spans(offsets[rows], offsets[rows + 1])
+
+
+def utf8_of(text: "LargeStringArray") -> tuple[Array, Array]:
+    """Where each text starts and the last one ends, and the bytes that they are in."""
+    _, offsets, data = text.buffers()
+    bounds = np.frombuffer(offsets, np.int64)[text.offset : text.offset + len(text) + 1]
+    return bounds, np.frombuffer(data or b"", np.uint8)

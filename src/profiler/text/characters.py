@@ -6,7 +6,7 @@ import emoji
 import numpy as np
 import pyarrow as pa
 
-from profiler.support.arrays import Array
+from profiler.support.arrays import Array, utf8_of
 from profiler.support.kernels import kernel
 from profiler.text.spelling import plain_character
 
@@ -79,15 +79,13 @@ def _decode(data: Array, byte_offsets: Array, codes: Array, offsets: Array, seen
 
 def decode(texts: pa.LargeStringArray) -> tuple[Array, Array]:
     """The code points of all texts, each closed by a zero, and the offset at which each text starts."""
-    _, offset_buffer, data_buffer = texts.buffers()
-    byte_offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1].copy()
-    data = np.frombuffer(data_buffer or b"", np.uint8)
+    byte_offsets, data = utf8_of(texts)
     data.flags.writeable = False  # Read-only and writable arrays would each be compiled for.
     codes = np.empty(byte_offsets[-1] - byte_offsets[0] + len(texts) + PADDING, np.uint32)
     offsets = np.zeros(len(texts) + 1, np.int64)
     seen = np.zeros(len(CLASSES), np.bool_)
     seen[:128] = True
-    _decode(data, byte_offsets, codes, offsets, seen)
+    _decode(data, byte_offsets.copy(), codes, offsets, seen)
     _learn(np.flatnonzero(seen))
     codes = codes[: offsets[-1] + PADDING]
     codes[offsets[-1] :] = 0

@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from profiler.corpus.posts import TEXT, utf8_of
+from profiler.corpus.posts import TEXT
 from profiler.corpus.predictions import DECIMALS
-from profiler.support.arrays import Array
+from profiler.support.arrays import Array, utf8_of
 
 BATCH_ROWS = 10_000
 
